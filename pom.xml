@@ -26,6 +26,7 @@
 
   <modules>
     <module>retry-core</module>
+    <module>retry-config</module>
     <module>retry-embedded</module>
     <module>retry-store</module>
     <module>retry-scheduler</module>
@@ -52,6 +53,11 @@
       <dependency>
         <groupId>dev.reprise</groupId>
         <artifactId>retry-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.reprise</groupId>
+        <artifactId>retry-config</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

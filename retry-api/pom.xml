@@ -18,6 +18,10 @@
       <artifactId>retry-store</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.reprise</groupId>
+      <artifactId>retry-config</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>

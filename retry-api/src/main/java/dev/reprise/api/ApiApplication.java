@@ -1,5 +1,6 @@
 package dev.reprise.api;
 
+import dev.reprise.config.KnownKeys;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Import;
@@ -10,6 +11,7 @@ import org.springframework.context.annotation.Import;
 public class ApiApplication {
   public static void main(String[] args) {
     new SpringApplicationBuilder(ApiApplication.class)
+        .initializers(KnownKeys::checkService)
         // The pool would log each connection that an outage breaks, with a stack trace.
         .properties("logging.level.com.zaxxer.hikari=error")
         .run(args);

@@ -1,5 +1,6 @@
 package dev.reprise.scheduler;
 
+import dev.reprise.config.KnownKeys;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Import;
@@ -12,6 +13,7 @@ public final class SchedulerApplication {
 
   public static void main(String[] arguments) {
     new SpringApplicationBuilder(SchedulerApplication.class)
+        .initializers(KnownKeys::checkService)
         .properties(
             "spring.application.name=reprise-scheduler",
             "server.port=8081",

@@ -1,7 +1,7 @@
 package dev.reprise.standalone;
 
 import com.google.errorprone.annotations.FormatMethod;
-import java.util.List;
+import dev.reprise.config.KnownKeys;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
@@ -23,7 +23,7 @@ final class Refusal extends RuntimeException {
       return String.valueOf(root.getMessage());
     }
     if (root instanceof UnboundConfigurationPropertiesException unbound) {
-      return unknown(
+      return KnownKeys.complaint(
           unbound.getUnboundProperties().stream().map(p -> p.getName().toString()).toList());
     }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -33,9 +33,5 @@ final class Refusal extends RuntimeException {
     }
     LoggerFactory.getLogger(Refusal.class).info("Could not start", failure);
     return "could not start: " + root;
-  }
-
-  static String unknown(List<String> keys) {
-    return "unknown configuration key: " + String.join(", ", keys) + ". See docs/configuration.md.";
   }
 }

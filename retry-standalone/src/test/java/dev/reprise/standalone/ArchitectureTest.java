@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
+  private static final String CONFIG = "dev.reprise.config..";
   private static final String STORE = "dev.reprise.store..";
   private static final String SCHEDULER = "dev.reprise.scheduler..";
   private static final String WORKER = "dev.reprise.worker..";
@@ -28,7 +29,8 @@ class ArchitectureTest {
   private static final String STANDALONE = "dev.reprise.standalone..";
   private static final DescribedPredicate<JavaClass> CORE =
       resideInAPackage("dev.reprise..")
-          .and(not(resideInAnyPackage(STORE, SCHEDULER, WORKER, API, EMBEDDED, STANDALONE)));
+          .and(
+              not(resideInAnyPackage(CONFIG, STORE, SCHEDULER, WORKER, API, EMBEDDED, STANDALONE)));
 
   private static JavaClasses product;
 
@@ -48,6 +50,8 @@ class ArchitectureTest {
         .consideringOnlyDependenciesInLayers()
         .layer("core")
         .definedBy(CORE)
+        .layer("config")
+        .definedBy(CONFIG)
         .layer("store")
         .definedBy(STORE)
         .layer("scheduler")
@@ -62,16 +66,18 @@ class ArchitectureTest {
         .definedBy(STANDALONE)
         .whereLayer("core")
         .mayNotAccessAnyLayer()
+        .whereLayer("config")
+        .mayNotAccessAnyLayer()
         .whereLayer("embedded")
         .mayNotAccessAnyLayer()
         .whereLayer("store")
         .mayOnlyAccessLayers("core")
         .whereLayer("worker")
-        .mayOnlyAccessLayers("core")
+        .mayOnlyAccessLayers("core", "config")
         .whereLayer("scheduler")
-        .mayOnlyAccessLayers("core", "store")
+        .mayOnlyAccessLayers("core", "config", "store")
         .whereLayer("api")
-        .mayOnlyAccessLayers("core", "store")
+        .mayOnlyAccessLayers("core", "config", "store")
         .check(product);
   }
 

@@ -1,5 +1,6 @@
 package dev.reprise.worker;
 
+import dev.reprise.config.KnownKeys;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 
@@ -10,6 +11,7 @@ public final class WorkerApplication {
 
   public static void main(String[] arguments) {
     new SpringApplicationBuilder(WorkerApplication.class)
+        .initializers(KnownKeys::checkService)
         .properties(
             "spring.application.name=reprise-worker",
             "spring.main.banner-mode=off",
