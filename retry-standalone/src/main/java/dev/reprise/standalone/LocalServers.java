@@ -78,7 +78,10 @@ final class LocalServers implements ApplicationContextInitializer<GenericApplica
 
   /** The broker starts while the beans are made, and is awaited before any of them runs. */
   private void startKafka(GenericApplicationContext context) {
-    KafkaNode node = KafkaNode.single(folder.kafka(), kafkaPort);
+    // With no replica, only the disk can keep an acknowledged record through a power cut.
+    KafkaNode node =
+        KafkaNode.single(folder.kafka(), kafkaPort)
+            .with(Map.of("log.flush.interval.messages", "1"));
     var broker = CompletableFuture.supplyAsync(() -> EmbeddedKafka.start(node));
     context.registerBean("brokerStarted", SmartInitializingSingleton.class, () -> broker::join);
     stopAfterTheApplication(
