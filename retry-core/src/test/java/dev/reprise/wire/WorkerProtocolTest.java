@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reprise.policy.Failure;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -76,7 +77,8 @@ class WorkerProtocolTest {
     var tier = dispatch(EMPTY).toRecord("tier", 0);
 
     readOrRefuse(damage.to(outcome.toRecord("o", 0).value()), json -> Outcome.read("t", json));
-    readOrRefuse(damage.to(new Pulse(1, Set.of("a")).toJson()), Pulse::fromJson);
+    readOrRefuse(
+        damage.to(new Pulse(Instant.ofEpochMilli(1), Set.of("a")).toJson()), Pulse::fromJson);
     readOrRefuse(damage.to(Samples.ORIGIN.toJson()), Origin::fromJson);
     readOrRefuse(
         damage.to(tier.headers().lastHeader(Dispatch.HEADER).value()),
@@ -118,7 +120,7 @@ class WorkerProtocolTest {
 
   @Test
   void aPulseReadsBack() {
-    Pulse pulse = new Pulse(5, Set.of("a", "b"));
+    Pulse pulse = new Pulse(Instant.ofEpochSecond(5, 123_456_000), Set.of("a", "b"));
 
     assertThat(Pulse.fromJson(pulse.toJson())).isEqualTo(pulse);
   }

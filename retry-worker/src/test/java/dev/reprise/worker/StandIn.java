@@ -10,6 +10,7 @@ import dev.reprise.wire.Pulse;
 import dev.reprise.wire.Tier;
 import dev.reprise.wire.Topics;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -150,7 +151,10 @@ public final class StandIn implements AutoCloseable {
   private void pulseAndListen() {
     try (var consumer = reader(topics.outcomes())) {
       while (open) {
-        send(new ProducerRecord<>(topics.control(), new Pulse(now(), Set.copyOf(paused)).toJson()));
+        send(
+            new ProducerRecord<>(
+                topics.control(),
+                new Pulse(Instant.ofEpochMilli(now()), Set.copyOf(paused)).toJson()));
         for (var record : consumer.poll(Duration.ofMillis(100))) {
           String ticket = new String(record.key(), UTF_8);
           outcomes

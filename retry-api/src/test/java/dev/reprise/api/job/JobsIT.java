@@ -178,6 +178,16 @@ class JobsIT extends ApiTest {
   }
 
   @Test
+  void aJobIsDueAtTheVeryTimeAskedFor() {
+    submit("{'id': 'whole', 'notBefore': '2030-01-31T09:00:00Z'}");
+    submit("{'id': 'between', 'notBefore': '2030-01-31T09:00:00.0004Z'}");
+
+    assertThat(Stream.of("whole", "between"))
+        .map(id -> get(job(id)).expect(200).get("nextAttemptAt").asString())
+        .containsExactly("2030-01-31T09:00:00Z", "2030-01-31T09:00:00.001Z");
+  }
+
+  @Test
   void cancelAndRunNowFollowTheJobsState() {
     submit("{'id': 'waiting', 'notBefore': '1d'}");
     submit("{'id': 'running'}");

@@ -6,8 +6,6 @@ import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.dispatch.Leases;
 import dev.reprise.wire.ServiceClock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -86,10 +84,9 @@ public final class Lease {
     long asked = System.nanoTime();
     // A lease that has lapsed may have lost jobs to an heir, so it is never taken up again.
     Held kept = before != null && isFresh(before) ? before : new Held(leases.take(), asked, asked);
-    Optional<Instant> now = leases.renew(kept.id());
-    now.ifPresent(clock::observe);
-    held.compareAndSet(
-        before, now.isPresent() ? new Held(kept.id(), kept.steadySince(), asked) : null);
+    boolean renewed = leases.renew(kept.id());
+    clock.observe(leases.time());
+    held.compareAndSet(before, renewed ? new Held(kept.id(), kept.steadySince(), asked) : null);
   }
 
   private static boolean isFresh(Held lease) {

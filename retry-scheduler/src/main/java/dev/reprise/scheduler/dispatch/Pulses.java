@@ -7,6 +7,7 @@ import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.dispatch.QueueStatus;
 import dev.reprise.wire.Pulse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.springframework.stereotype.Component;
@@ -19,7 +20,7 @@ final class Pulses {
   private final KafkaClients kafka;
   private final Windows windows;
   private final Lease lease;
-  private Pulse last = new Pulse(0, Set.of());
+  private Pulse last = new Pulse(Instant.EPOCH, Set.of());
 
   Pulses(KafkaClients kafka, Windows windows, Lease lease, Chores chores) {
     this.kafka = kafka;
@@ -39,8 +40,9 @@ final class Pulses {
             .filter(QueueStatus::paused)
             .map(QueueStatus::name)
             .collect(toSet());
-    var pulse = new Pulse(lease.clock().millis(), paused);
-    if (!paused.equals(last.paused()) || Math.abs(pulse.now() - last.now()) >= EVERY_MILLIS) {
+    var pulse = new Pulse(Instant.EPOCH.plusNanos(1000 * lease.clock().micros()), paused);
+    if (!paused.equals(last.paused())
+        || Duration.between(last.now(), pulse.now()).abs().toMillis() >= EVERY_MILLIS) {
       KafkaClients.resultOf(
           kafka
               .producer()

@@ -13,7 +13,10 @@ import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Tier;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** What becomes of a job as it arrives. */
 final class FirstDecision {
@@ -45,7 +48,7 @@ final class FirstDecision {
         0,
         policy == null ? 0 : job.request().attemptsMade(),
         0,
-        Progress.dueAfter(now, wait),
+        Progress.dueAfter(now, exactWait(job.request().notBefore(), wait, now)),
         Tier.after(wait.toMillis()),
         policy == null
             ? null
@@ -53,6 +56,15 @@ final class FirstDecision {
         job.request().payload().size(),
         false,
         null);
+  }
+
+  /**
+   * A policy's wait is rounded up, and so is a due time. One that was asked for is so only once.
+   */
+  private static Duration exactWait(@Nullable Moment notBefore, Duration wait, Instant now) {
+    return notBefore == null || wait.isZero()
+        ? wait
+        : Collections.min(List.of(wait, Duration.between(now, notBefore.from(now))));
   }
 
   static Ending ending(NewJob job, Progress progress, Decision decision) {

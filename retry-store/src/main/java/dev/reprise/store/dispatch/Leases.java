@@ -21,12 +21,14 @@ public final class Leases {
     return sql.named("take").query(Integer.class).single();
   }
 
-  /** Gives the database's time, or nothing if the lease is gone. */
-  public Optional<Instant> renew(int id) {
-    return sql.named("renew")
-        .param("id", id)
-        .query((row, n) -> row.getObject(1, OffsetDateTime.class).toInstant())
-        .optional();
+  /** Gives false if the lease is gone. */
+  public boolean renew(int id) {
+    return sql.named("renew").param("id", id).update() == 1;
+  }
+
+  /** The database's time. It is asked for on its own, since a write's answer waits for the disk. */
+  public Instant time() {
+    return sql.named("time").query(OffsetDateTime.class).single().toInstant();
   }
 
   /** Lets others inherit the lease's jobs at once. */

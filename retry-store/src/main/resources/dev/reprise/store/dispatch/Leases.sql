@@ -2,7 +2,10 @@
 insert into scheduler default values returning id
 
 -- name: renew
-update scheduler set seen_at = clock_timestamp() where id = :id returning seen_at
+update scheduler set seen_at = clock_timestamp() where id = :id
+
+-- name: time
+select clock_timestamp()
 
 -- name: give-up
 update scheduler set seen_at = '-infinity' where id = :id

@@ -6,7 +6,6 @@ import dev.reprise.wire.ServiceClock;
 import dev.reprise.wire.Topics;
 import dev.reprise.wire.WireFormatException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -95,7 +94,7 @@ public final class PulseReader implements AutoCloseable {
   private void hear(byte @Nullable [] json) {
     try {
       Pulse pulse = Pulse.fromJson(json);
-      clock.observe(Instant.ofEpochMilli(pulse.now()));
+      clock.observe(pulse.now());
       latest = pulse;
       heardAt = System.nanoTime();
       silence.succeeded();

@@ -66,13 +66,16 @@ final class Anteroom {
     long due = early.isEmpty() ? Long.MAX_VALUE : early.element().job().dueAt();
     if (due < alarm && due - now <= 2 * Workshop.TICK_MILLIS) {
       alarm = due;
-      workshop.later(workshop.pulses.until(due), this::ring);
+      workshop.later(workshop.pulses.until(due), () -> ring(due));
     }
   }
 
-  private synchronized void ring() {
-    alarm = Long.MAX_VALUE;
-    passOnDue();
+  /** An alarm that an earlier one has replaced does nothing, or each would set another. */
+  private synchronized void ring(long setFor) {
+    if (alarm == setFor) {
+      alarm = Long.MAX_VALUE;
+      passOnDue();
+    }
   }
 
   private void gather(Task task, List<Call> calls) {
