@@ -32,6 +32,12 @@ final class Assignment implements ConsumerRebalanceListener {
   /** A rebalance stops the whole queue, so it waits only this long before it lends jobs. */
   private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  /**
+   * A topic that is deleted takes its commits along. Its successor may hold new jobs below this
+   * consumer's position, and only a commit tells the schedulers that those were passed over.
+   */
+  private static final long REPEAT_NANOS = TimeUnit.SECONDS.toNanos(10);
+
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final PulseReader pulses;
   private final Duration drainTimeout;
@@ -41,6 +47,7 @@ final class Assignment implements ConsumerRebalanceListener {
   private final Set<TopicPartition> unclaimed = new HashSet<>();
   private final Map<TopicPartition, Map<Long, Receipt>> lent = new HashMap<>();
   private volatile boolean joined;
+  private long repeatedAt = System.nanoTime();
 
   Assignment(
       KafkaConsumer<byte[], byte[]> consumer,
@@ -104,6 +111,10 @@ final class Assignment implements ConsumerRebalanceListener {
     if (!unclaimed.isEmpty()) {
       commitNow();
       return;
+    }
+    if (System.nanoTime() - repeatedAt > REPEAT_NANOS) {
+      repeatedAt = System.nanoTime();
+      committed.clear();
     }
     Map<TopicPartition, OffsetAndMetadata> changes = changes();
     if (!changes.isEmpty()) {

@@ -183,6 +183,12 @@ class GroupIT {
       scheduler.create(List.of(fast), 2);
       assertThat(job().run().kind()).isEqualTo(Kind.SUCCEEDED);
       eventually().ignoreExceptions().until(() -> scheduler.committed("q", 0).offset() == 1);
+
+      // The new log ends just where the worker stands. It may never see that job, but must say so.
+      join(scheduler.admin.deleteTopics(List.of(fast)).all());
+      scheduler.create(List.of(fast), 2);
+      job().send();
+      eventually().ignoreExceptions().until(() -> scheduler.committed("q", 0).offset() == 1);
     }
   }
 
