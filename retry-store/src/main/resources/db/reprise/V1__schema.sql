@@ -190,8 +190,8 @@ create index pending_due on pending (lane, claimable_at) where claimable_at is n
 create index pending_claimed on pending (claim) where claim is not null;
 create index pending_deadline on pending (deadline) where deadline is not null and claim is null;
 create index pending_order on pending (order_key, order_place) where order_key is not null;
--- For lists, newest first. Negated, so that no plan takes it for a look-up by serial.
-create index pending_list on pending (lane, (-serial));
+-- For lists. An expression, so that no plan takes it for a look-up by serial.
+create index pending_list on pending (lane, (serial + 0)) where claim is null;
 
 -- The settings keep the plan right when the table has grown faster than its statistics.
 create function first_due(of_lane int, not_before timestamptz) returns timestamptz
@@ -209,7 +209,7 @@ create table finished (
   attempts int not null,
   state text collate "C" not null
 ) with (autovacuum_vacuum_scale_factor = 0.05);
-create index finished_list on finished (lane, state, (-serial));
+create index finished_list on finished (lane, state, (serial + 0));
 create index finished_by_age on finished (ended_at);
 
 create table dead (
@@ -226,7 +226,7 @@ create table dead (
   -- Copied from the job, so that a dry run can tell where records came from without reading them.
   origin_topic text collate "C"
 );
-create index dead_list on dead (lane, (-serial));
+create index dead_list on dead (lane, (serial + 0));
 create index dead_by_cause on dead (cause, died_at, (-serial));
 create index dead_by_age on dead (died_at, (-serial));
 
@@ -489,18 +489,18 @@ create function newest_jobs(of_lane int, in_state text, low bigint, high bigint,
   returns setof bigint language sql stable
 begin atomic
   (select serial from pending
-   where in_state = 'waiting' and lane = of_lane and -serial > -high and -serial <= -low
+   where in_state = 'waiting' and lane = of_lane and serial + 0 >= low and serial + 0 < high
      and claim is null
-   order by -serial limit most)
+   order by serial + 0 desc limit most)
   union all
   (select serial from finished
    where in_state not in ('waiting', 'dead') and lane = of_lane and state = in_state
-     and -serial > -high and -serial <= -low
-   order by -serial limit most)
+     and serial + 0 >= low and serial + 0 < high
+   order by serial + 0 desc limit most)
   union all
   (select serial from dead
-   where in_state = 'dead' and lane = of_lane and -serial > -high and -serial <= -low
-   order by -serial limit most);
+   where in_state = 'dead' and lane = of_lane and serial + 0 >= low and serial + 0 < high
+   order by serial + 0 desc limit most);
 end;
 
 -- The patterns are JobFilter's. A class's simple name matches its full one.
