@@ -1,5 +1,7 @@
 package dev.reprise.worker;
 
+import static dev.reprise.worker.SampleHandlers.PERMITS;
+import static dev.reprise.worker.SampleHandlers.STARTED;
 import static dev.reprise.worker.StandIn.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,11 +23,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -34,76 +31,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** One worker in a Spring application, on a machine whose clock is ten minutes fast. */
 class WorkerIT {
   private static final int SLOTS = 40;
-  private static final Queue<String> STARTED = new ConcurrentLinkedQueue<>();
-  private static final Semaphore PERMITS = new Semaphore(0);
   private static StandIn scheduler;
   private static ConfigurableApplicationContext context;
-
-  record Charge(String card, int cents) {}
-
-  @EnableAutoConfiguration
-  static class Application {
-    @RetryHandler("charge")
-    Charge charge(Charge charge, Attempt attempt) {
-      return new Charge(charge.card() + attempt.number(), charge.cents() * 2);
-    }
-
-    @RetryHandler("clock")
-    String clock() {
-      return Long.toString(scheduler.now());
-    }
-
-    @RetryHandler("fail")
-    void fail(String how) {
-      switch (how) {
-        case "error" -> throw new StackOverflowError();
-        case "later" -> throw JobFailure.named("busy", "later").retryAfter(Duration.ofSeconds(7));
-        default -> throw JobFailure.of(new IllegalStateException("declined")).permanent();
-      }
-    }
-
-    /** Ignores interruption. */
-    @RetryHandler("block")
-    void block(Attempt attempt) {
-      STARTED.add(attempt.id());
-      PERMITS.acquireUninterruptibly();
-    }
-
-    @RetryHandler(value = "block", queue = "narrow")
-    void blockInNarrow(Attempt attempt) {
-      block(attempt);
-    }
-
-    @RetryHandler("future")
-    CompletableFuture<String> future(String text) {
-      return text == null
-          ? new CompletableFuture<>()
-          : CompletableFuture.supplyAsync(
-              () -> text, CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS));
-    }
-
-    @RetryHandler(value = "batch", batchSize = "${test.batch}", batchWait = "1s")
-    String batch(Batch<Integer> numbers) {
-      for (Batch.Item<Integer> item : numbers) {
-        if (item.value() < 0) {
-          item.fail(new IllegalArgumentException("negative"));
-        }
-      }
-      return "of " + numbers.size();
-    }
-
-    @RetryHandler(value = "echo", queue = "Late")
-    byte[] echo(byte[] value) {
-      return value;
-    }
-  }
 
   @BeforeAll
   static void start() {
@@ -113,7 +48,8 @@ class WorkerIT {
     scheduler.createQueue("default", 1);
     scheduler.createQueue("narrow", 1);
     context =
-        new SpringApplicationBuilder(Application.class)
+        new SpringApplicationBuilder(SampleHandlers.class)
+            .initializers(beans -> beans.getBeanFactory().registerSingleton("scheduler", scheduler))
             .properties(scheduler.properties())
             .properties(
                 "server.port=0",
@@ -162,7 +98,7 @@ class WorkerIT {
   void reportsEachWayOfFailing() {
     Failure error = job("fail").value("error").run().failure();
     assertThat(error.name()).isEqualTo("java.lang.StackOverflowError");
-    assertThat(error.stackTrace()).contains("Application.fail(");
+    assertThat(error.stackTrace()).contains("SampleHandlers.fail(");
     assertThat(job("fail").value("later").run().failure().delay()).hasSeconds(7);
     assertThat(job("fail").value("never").run().failure().verdict()).isEqualTo(Verdict.PERMANENT);
   }
@@ -275,7 +211,7 @@ class WorkerIT {
 
     Failure failure = scheduler.outcomeOf(stuck).failure();
     assertThat(failure.name()).isEqualTo("timeout");
-    assertThat(failure.stackTrace()).contains("Application.block(");
+    assertThat(failure.stackTrace()).contains("SampleHandlers.block(");
     eventually().until(() -> STARTED.contains(next.id()));
 
     PERMITS.release(2);
