@@ -3,6 +3,7 @@ package dev.reprise.bench.chaos;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.policy.Durations;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -53,6 +54,11 @@ public final class Chaos implements Callable<Integer> {
       description = "Set the clocks of schedulers and workers 10 minutes off. Needs libfaketime.")
   boolean wrongClocks;
 
+  @Option(
+      names = "--limits",
+      description = "Instead of the faults, time a pause and a rate limit with two schedulers.")
+  boolean limits;
+
   @Option(names = "--output", paramLabel = "DIR", description = "For a new folder of logs.")
   Path output = Path.of("target", "chaos");
 
@@ -90,14 +96,23 @@ public final class Chaos implements Callable<Integer> {
     Path folder =
         Files.createTempDirectory(Files.createDirectories(output), "seed-" + seed + "-")
             .toAbsolutePath();
-    try (var run =
-        new FaultRun(
-            new Plan(
-                seed, jobs, Plan.deal(seed, kinds, faults), 3, 3, down, wrongClocks, folder))) {
+    var plan =
+        new Plan(seed, jobs, Plan.deal(seed, kinds, faults), 3, 3, down, wrongClocks, folder);
+    boolean held = limits ? limitsHold(plan) : promisesHold(plan);
+    System.out.println(held ? "\nAll promises held." : "\nA promise broke.");
+    return held ? 0 : BROKEN;
+  }
+
+  private static boolean promisesHold(Plan plan) throws Exception {
+    try (var run = new FaultRun(plan)) {
       run.run();
-      boolean held = run.check().breaches().isEmpty();
-      System.out.println(held ? "\nAll promises held." : "\nA promise broke.");
-      return held ? 0 : BROKEN;
+      return run.check().breaches().isEmpty();
+    }
+  }
+
+  private static boolean limitsHold(Plan plan) throws IOException {
+    try (var run = new LimitsRun(plan)) {
+      return run.run();
     }
   }
 }

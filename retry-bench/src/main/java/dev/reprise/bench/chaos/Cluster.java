@@ -47,8 +47,8 @@ final class Cluster implements AutoCloseable {
   private @Nullable EmbeddedPostgres postgres;
   private boolean closed;
 
-  /** Starts nothing yet. */
-  Cluster(Plan plan) throws IOException {
+  /** Starts nothing yet. Each worker makes a bean of the class of handlers. */
+  Cluster(Plan plan, Class<?> handlers) throws IOException {
     data = plan.folder().resolve("servers");
     for (int i = 1; i <= 2; i++) {
       add(
@@ -58,7 +58,17 @@ final class Cluster implements AutoCloseable {
           Map.of("reprise.scheduler.partitions", PARTITIONS));
     }
     for (int i = 1; i <= plan.workers(); i++) {
-      add(Service.Kind.WORKER, "worker-" + i, plan, ScriptedWorker.properties(plan));
+      add(
+          Service.Kind.WORKER,
+          "worker-" + i,
+          plan,
+          Map.of(
+              "spring.main.sources",
+              handlers.getName(),
+              "chaos.seed",
+              plan.seed(),
+              "chaos.folder",
+              plan.folder()));
     }
     List<KafkaNode> nodes = KafkaNode.cluster(data, plan.brokers());
     bootstrapServers = nodes.stream().map(KafkaNode::bootstrapServers).collect(joining(","));

@@ -35,7 +35,7 @@ final class FaultRun implements AutoCloseable {
 
   FaultRun(Plan plan) throws IOException {
     this.plan = plan;
-    cluster = new Cluster(plan);
+    cluster = new Cluster(plan, ScriptedWorker.class);
     api = cluster.api.rest;
     load = new Load(plan.seed(), cluster.bootstrapServers);
     operator = new Operator(plan.seed(), api);

@@ -8,7 +8,6 @@ import dev.reprise.worker.JobFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 
@@ -24,17 +23,6 @@ public final class ScriptedWorker {
     release = release(folder);
     journal = new Journal(folder);
     Script.QUEUES.forEach(queue -> handlers.register(queue, Names.DEFAULT, this::run));
-  }
-
-  /** The properties that add these handlers to the worker service. */
-  static Map<String, Object> properties(Plan plan) {
-    return Map.of(
-        "spring.main.sources",
-        ScriptedWorker.class.getName(),
-        "chaos.seed",
-        plan.seed(),
-        "chaos.folder",
-        plan.folder());
   }
 
   /** The file that the slow job waits for. */
