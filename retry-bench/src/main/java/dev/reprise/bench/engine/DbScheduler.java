@@ -95,6 +95,7 @@ final class DbScheduler implements StoringEngine {
   @Override
   public void store(int first, int count, Instant due) {
     jdbc.sql(STORE).params(Values.NOISE, Timestamp.from(due), first, first + count - 1).update();
+    jdbc.sql("checkpoint").update();
   }
 
   @Override

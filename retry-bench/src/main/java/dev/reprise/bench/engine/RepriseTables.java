@@ -75,6 +75,7 @@ public final class RepriseTables {
         status -> {
           run.accept("store-pending");
           jobs.join();
+          run.accept("flush");
         });
   }
 }

@@ -1,6 +1,7 @@
 package dev.reprise.bench.engine;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -37,7 +38,9 @@ public record Shape(
   }
 
   public Shape withProperty(String name, String value) {
-    return new Shape(attempts, backoff, queues, concurrency, async, Map.of(name, value));
+    Map<String, String> more = new HashMap<>(properties);
+    more.put(name, value);
+    return new Shape(attempts, backoff, queues, concurrency, async, more);
   }
 
   public static String queueName(int index) {

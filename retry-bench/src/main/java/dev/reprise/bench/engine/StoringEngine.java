@@ -7,6 +7,7 @@ public interface StoringEngine extends Engine {
   /**
    * Inserts the jobs numbered from {@code first} into the first queue, as the engine would have
    * stored them after one failure. All appear at once. Values are as {@link Values} makes them.
+   * They are flushed to disk first, as a backlog that has grown over hours would be.
    */
   void store(int first, int count, Instant due);
 }

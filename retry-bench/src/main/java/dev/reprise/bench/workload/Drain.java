@@ -29,7 +29,7 @@ final class Drain implements Workload {
         "1,000,000 stored jobs fall due at once; lateness is that of 50 jobs/s in a second queue",
         List.of(Engine.REPRISE, Engine.DB_SCHEDULER),
         StormRounds.SPEED,
-        1,
+        4,
         1);
   }
 

@@ -11,6 +11,7 @@ import dev.reprise.bench.Workload;
 import dev.reprise.bench.engine.Engine;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** What an engine costs while it has nothing to do, which is most of the time. */
@@ -24,15 +25,16 @@ final class Idle implements Workload {
         "no jobs for 20 s; the engine's JVM and its Postgres connections, without the broker",
         Engine.ALL,
         LOAD,
-        1,
-        1);
+        3,
+        2);
   }
 
   @Override
   public Contender open(String contender, Setup setup) {
     var storm = new StormRounds(contender, setup, StormRounds.SHAPE);
+    var worked = new AtomicBoolean();
     return warmUp -> {
-      if (warmUp) {
+      if (!worked.getAndSet(true)) {
         storm.run(20_000);
       }
       Duration time = setup.scaled(Duration.ofSeconds(20));

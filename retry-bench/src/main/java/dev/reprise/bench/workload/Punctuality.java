@@ -24,8 +24,8 @@ final class Punctuality implements Workload {
         "500 jobs/s for 20 s, with waits of 1-5 s (retry topics allow only a fixed wait: 3 s)",
         Engine.ALL,
         Headline.lowest(Appointments.P99),
-        1,
-        2);
+        3,
+        3);
   }
 
   @Override

@@ -22,7 +22,7 @@ final class Slow implements Workload {
         "a storm with 50 ms handlers on 500 threads; " + ASYNC + " has 5,000 futures instead",
         List.of(Engine.REPRISE, ASYNC, Engine.SPRING, Engine.DB_SCHEDULER),
         StormRounds.SPEED,
-        1,
+        3,
         2);
   }
 

@@ -23,7 +23,7 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
 
   static final Storm TRACES =
       new Storm(
-          plan("storm-traces", "a storm of 30,000 jobs whose failures have 3 KB stack traces", 2),
+          plan("storm-traces", "a storm of 30,000 jobs whose failures have 3 KB stack traces", 3),
           30_000,
           Values.USUAL_SIZE,
           1,
@@ -31,7 +31,7 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
 
   static final Storm LARGE =
       new Storm(
-          plan("storm-large", "a storm of 10,000 jobs of 16 KB", 2),
+          plan("storm-large", "a storm of 10,000 jobs of 16 KB", 3),
           10_000,
           16 * 1024,
           1,
@@ -39,7 +39,7 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
 
   static final Storm QUEUES =
       new Storm(
-          plan("storm-queues", "a storm of 30,000 jobs in 50 queues", 2),
+          plan("storm-queues", "a storm of 30,000 jobs in 50 queues", 3),
           30_000,
           Values.USUAL_SIZE,
           50,

@@ -22,6 +22,7 @@ public final class Workloads {
           new Console(),
           new Idle(),
           new Http(),
+          new Shapes(),
           new Outage(),
           new RetrierCost(),
           new ListenerCost());

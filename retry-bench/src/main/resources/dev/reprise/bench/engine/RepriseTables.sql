@@ -33,3 +33,6 @@ where state = 'succeeded' and millis(ended_at) >= :since
 
 -- name: bytes
 select sum(pg_total_relation_size(relid)) from pg_stat_user_tables
+
+-- name: flush
+checkpoint
