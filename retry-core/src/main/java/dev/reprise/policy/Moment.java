@@ -3,7 +3,11 @@ package dev.reprise.policy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
 
 /** A time given either outright or as a duration from some start. Its string is its header text. */
 public sealed interface Moment {
@@ -21,7 +25,7 @@ public sealed interface Moment {
       return after(field, Durations.parse(field, clean));
     }
     try {
-      return at(field, OffsetDateTime.parse(clean.replace(' ', 'T')).toInstant());
+      return at(field, OffsetDateTime.parse(clean.replace(' ', 'T'), At.FORMAT).toInstant());
     } catch (DateTimeParseException e) {
       throw InvalidFieldException.of(
           field, text, "is not an instant with a zone; write it like 2030-01-31T09:00:00Z");
@@ -56,6 +60,15 @@ public sealed interface Moment {
 
   /** The same whatever the start. */
   record At(Instant instant) implements Moment {
+    /** Also takes an offset with no colon, as {@code strftime} writes it. */
+    private static final DateTimeFormatter FORMAT =
+        new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+            .appendPattern("[XXXXX][X]")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999999Z");
 
     @Override

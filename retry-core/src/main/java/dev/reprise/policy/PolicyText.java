@@ -38,7 +38,7 @@ public record PolicyText(
           "ignore");
 
   /**
-   * Trims each field, and turns tabs and line ends within it into spaces.
+   * Trims each field, and turns tabs, line ends and no-break spaces into plain spaces.
    *
    * @throws InvalidFieldException if a field is too long or holds another control character
    */
@@ -128,12 +128,12 @@ public record PolicyText(
     String text = value.strip();
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (c == '\n' || c == '\r' || c == '\t') {
+      if (c == '\n' || c == '\r' || c == '\t' || (c != ' ' && Character.isSpaceChar(c))) {
         text = text.replace(c, ' ');
       } else if (Character.isISOControl(c)) {
         throw InvalidFieldException.of(field, value, "holds a control character; remove it");
       }
     }
-    return text;
+    return text.strip();
   }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,8 +40,16 @@ class DecisionTest {
   @Test
   void anAttemptMayStartAtTheDeadlineButNotAfterIt() {
     assertThat(decide(1, BUSY, "deadline=10s")).isEqualTo(RETRY);
-    assertThat(decide(1, BUSY, "deadline=2030-01-01T01:00:09.999+01:00"))
-        .isEqualTo(new Decision.Die(DeathReason.DEADLINE));
+    for (String offset : List.of("+01:00", "+0100", "+01")) {
+      assertThat(decide(1, BUSY, "deadline=2030-01-01T01:00:10" + offset)).isEqualTo(RETRY);
+      assertThat(decide(1, BUSY, "deadline=2030-01-01T01:00:09.999" + offset))
+          .isEqualTo(new Decision.Die(DeathReason.DEADLINE));
+    }
+  }
+
+  @Test
+  void aRulePastedWithNoBreakSpacesStillMatches() {
+    assertThat(decide(1, BUSY, "abortOn=Other,\u00a0http-503\u00a0")).isEqualTo(ABORT);
   }
 
   @Test

@@ -70,7 +70,8 @@ public record WorkerProperties(
     queueConcurrency.forEach((queue, calls) -> particular.put(Names.queue(queue), calls));
     return new WorkerSettings(
         // It is part of client ids, which become the names of JMX beans.
-        (name == null ? hostAndProcess() : name.strip()).replaceAll("[^\\w.-]", "-"),
+        (name == null || name.isBlank() ? hostAndProcess() : name.strip())
+            .replaceAll("[^\\w.-]", "-"),
         topics,
         queue -> particular.getOrDefault(queue, concurrency),
         maxBuffered.toBytes(),
