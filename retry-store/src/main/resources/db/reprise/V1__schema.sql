@@ -430,17 +430,20 @@ end $$;
 
 create function leave_line() returns trigger language plpgsql set enable_seqscan = off as $$
 begin
-  perform pg_advisory_xact_lock(tg_relid::int, 0);
-  update pending set blocked = false, due_at = greatest(due_at, now())
-  where blocked and serial =
-    (select serial from pending where order_key = old.order_key order by order_place limit 1);
+  if exists (select from gone where order_key is not null) then
+    perform pg_advisory_xact_lock(tg_relid::int, 0);
+    update pending set blocked = false, due_at = greatest(due_at, now())
+    where blocked and serial = any(array(
+      select (select serial from pending where order_key = gone.order_key order by order_place limit 1)
+      from gone where order_key is not null));
+  end if;
   return null;
 end $$;
 
 create trigger join_line before insert on pending
   for each row when (new.order_key is not null) execute function join_line();
-create trigger leave_line after delete on pending
-  for each row when (old.order_key is not null) execute function leave_line();
+create trigger leave_line after delete on pending referencing old table as gone
+  for each statement execute function leave_line();
 
 -- Views
 

@@ -62,12 +62,10 @@ public final class History {
         .update();
     List<AttemptRecord> late =
         attempts.stream().filter(a -> a.number() > FIRST_TRACES + LATEST_TRACES).toList();
-    for (AttemptRecord attempt : late) {
-      sql.named("drop-trace")
-          .param("serial", attempt.serial())
-          .param("number", attempt.number() - LATEST_TRACES)
-          .update();
-    }
+    sql.batch("drop-traces", late)
+        .longs("serials", AttemptRecord::serial)
+        .ints("numbers", attempt -> attempt.number() - LATEST_TRACES)
+        .update();
   }
 
   /** The trace as it was reported, from its stored text and the attempt's message. */

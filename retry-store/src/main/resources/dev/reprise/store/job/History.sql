@@ -8,5 +8,8 @@ insert into stack_trace (id, text)
 select unnest(:ids), unnest(:texts)
 on conflict do nothing
 
--- name: drop-trace
-update attempt set trace = null where serial = :serial and number = :number
+-- name: drop-traces
+update attempt set trace = null
+where ctid = any(array(
+  select (select ctid from attempt where serial = u.serial and number = u.number and trace is not null)
+  from unnest(:serials, :numbers) as u(serial, number)))
