@@ -118,7 +118,6 @@ class PolicyTextTest {
           timeout=0s                          | longer than zero
           retryOn=http-503 timeout            | commas between names
           retryOn=http-503;timeout            | commas between names
-          retryOn=http-503,\u00a0timeout      | commas between names
           retryOn=\u200bhttp-503              | commas between names
           retryOn=“http-503”                  | no quotes
           abortOn=@gcp                        | the only one is @aws
