@@ -12,8 +12,10 @@ public class ApiApplication {
   public static void main(String[] args) {
     new SpringApplicationBuilder(ApiApplication.class)
         .initializers(KnownKeys::checkService)
-        // The pool would log each connection that an outage breaks, with a stack trace.
-        .properties("logging.level.com.zaxxer.hikari=error")
+        // These would log stack traces while Postgres is away. The API reports an outage itself.
+        .properties(
+            "logging.level.com.zaxxer.hikari=error",
+            "logging.level.org.springframework.jdbc.support.SQLErrorCodesFactory=error")
         .run(args);
   }
 }
