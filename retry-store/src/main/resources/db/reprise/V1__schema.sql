@@ -241,16 +241,22 @@ create table death_notice (
   error_name text
 );
 
--- What happened in each minute of the last day, for charts. Schedulers add to it.
-create table queue_minute (
+-- The steps of the console's charts, which have 60 each, and when the present one began.
+create view chart_step as
+select step, date_bin(step, now(), 'epoch') as start
+from unnest('{1 min, 6 min, 24 min}'::interval[]) as step;
+
+-- What happened in each step of each chart. Schedulers add to it.
+create table queue_activity (
   queue text collate "C" not null,
-  minute timestamptz not null,
+  step interval not null,
+  start timestamptz not null,
   accepted int not null,
   succeeded int not null,
   failed int not null,
   died int not null,
   lateness_max_ms bigint not null,
-  primary key (queue, minute)
+  primary key (queue, step, start)
 );
 
 -- Bulk replays

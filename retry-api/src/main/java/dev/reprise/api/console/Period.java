@@ -19,6 +19,8 @@ import org.springframework.ui.Model;
 /** The stretch of time that charts show, in whole steps that end with the present one. */
 record Period(String name, Duration step, Instant from) {
   static final int STEPS = 60;
+
+  /** The store keeps activity in the steps of just these. */
   private static final List<String> NAMES = List.of("1h", "6h", "24h");
 
   static Period of(@Nullable String range, Instant now) {

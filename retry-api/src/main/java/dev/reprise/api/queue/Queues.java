@@ -78,7 +78,7 @@ public final class Queues {
     return get(caller, name);
   }
 
-  /** What happened in each of the queues, in so many steps of whole minutes. */
+  /** What happened in each of the queues, in so many steps of a chart. */
   public Map<String, List<Activity>> activity(
       Caller caller, List<String> queues, Instant from, Duration step, int steps) {
     List<String> names = queues.stream().map(queue -> caller.require(Role.VIEWER, queue)).toList();

@@ -57,12 +57,15 @@ class ConsolePagesIT extends ConsoleTest {
   void aQueuesPageChartsItsActivityAndWorksItsControls() {
     submitDead("j", "E", "m");
     POSTGRES.execute(
-        "insert into reprise.queue_minute values ('%s', date_trunc('minute', now()) - interval '3 min', 5, 17, 4, 1, 250)"
+        "insert into reprise.queue_activity select '%s', step, start - 3 * step, 5, 17, 4, 1, 250 from reprise.chart_step"
             .formatted(queue));
 
     assertThat(page(queuePage()))
         .contains("17 succeeded, 4 failed", "250 ms late", "UTC: 1 accepted");
-    assertThat(page(queuePage() + "?range=24h")).contains("17 succeeded, 4 failed");
+    for (String range : List.of("6h", "24h")) {
+      assertThat(page(queuePage() + "?range=" + range))
+          .contains("17 succeeded, 4 failed", "UTC: 1 accepted");
+    }
     sendForm(queuePage() + "/pause", "paused", "true");
     html(
         sendForm(

@@ -2,10 +2,10 @@
 insert into queue (name, workers) select 'queue-' || n, 2 from generate_series(1, 199) n;
 insert into lane (queue, type)
 select name, 'type-' || n from queue, generate_series(1, 5) n where name <> 'default' order by 1, 2;
-insert into queue_minute
-select name, date_trunc('minute', now()) - n * interval '1 min', 100 * random(), 90 * random(),
+insert into queue_activity
+select name, step, start - n * step, 100 * random(), 90 * random(),
        30 * random(), 2 * random(), 80 * random()
-from queue, generate_series(0, 1439) n;
+from queue, chart_step, generate_series(0, 61) n;
 insert into audit (actor, action, queue, target)
 select 'admin', 'job.cancel', 'queue-' || 1 + n % 199, 'job-' || n from generate_series(1, 100000) n;
 create table seed (jobs int, epoch bigint);

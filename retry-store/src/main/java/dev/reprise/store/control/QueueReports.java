@@ -74,7 +74,7 @@ public final class QueueReports {
                     Rows.instantOrNull(row, "first_due_at")));
   }
 
-  /** Each queue's activity in so many steps of whole minutes. */
+  /** Each queue's activity in so many steps, of a length that the view {@code chart_step} has. */
   public Map<String, List<Activity>> activity(
       List<String> queues, Instant from, Duration step, int steps) {
     Map<String, List<Activity>> series = new LinkedHashMap<>();

@@ -56,7 +56,7 @@ public final class Statistics {
         });
   }
 
-  /** Adds to the present minute. Give queues in order of name, or two writers could deadlock. */
+  /** Adds to the present steps. Give queues in order of name, or two writers could deadlock. */
   public void add(List<Activity> activity) {
     sql.batch("add-activity", activity)
         .texts("queues", Activity::queue)

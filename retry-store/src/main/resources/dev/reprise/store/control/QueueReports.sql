@@ -17,11 +17,6 @@ where l.queue = any(:queues::text[])
 order by l.queue, l.type
 
 -- name: activity
-select q.name as queue, (millis(start) - :from) / :step as slot, m.*
-from unnest(:queues::text[]) as q(name),
-     lateral (select date_bin((select :step * interval '1 ms'), minute, (select from_millis(:from))) as start,
-                     sum(accepted) as accepted, sum(succeeded) as succeeded, sum(failed) as failed,
-                     sum(died) as died, max(lateness_max_ms) as lateness_max_ms
-              from queue_minute
-              where queue = q.name and minute >= from_millis(:from)
-              group by 1) m
+select queue, (millis(start) - :from) / :step as slot, accepted, succeeded, failed, died, lateness_max_ms
+from queue_activity
+where queue = any(:queues::text[]) and step = :step * interval '1 ms' and start >= from_millis(:from)

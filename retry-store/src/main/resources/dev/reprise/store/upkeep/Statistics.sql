@@ -25,16 +25,17 @@ delete from cause_count where writer = 0 and cause = any(:causes) and jobs = 0
 select pg_try_advisory_xact_lock('lane_count'::regclass::int, 0)
 
 -- name: add-activity
-insert into queue_minute as m (queue, minute, accepted, succeeded, failed, died, lateness_max_ms)
-select unnest(:queues), date_trunc('minute', now()), unnest(:accepted), unnest(:succeeded),
+insert into queue_activity as m (queue, step, start, accepted, succeeded, failed, died, lateness_max_ms)
+select unnest(:queues), step, start, unnest(:accepted), unnest(:succeeded),
        unnest(:failed), unnest(:died), unnest(:lateness)
-on conflict (queue, minute) do update
+from chart_step
+on conflict (queue, step, start) do update
 set accepted = m.accepted + excluded.accepted, succeeded = m.succeeded + excluded.succeeded,
     failed = m.failed + excluded.failed, died = m.died + excluded.died,
     lateness_max_ms = greatest(m.lateness_max_ms, excluded.lateness_max_ms)
 
 -- name: expire-activity
-delete from queue_minute where minute < now() - interval '25 hours'
+delete from queue_activity where start < now() - 62 * step
 
 -- name: levels
 select q.name as queue, q.workers, q.paused,
