@@ -25,7 +25,7 @@ final class Idle implements Workload {
         "no jobs for 20 s; the engine's JVM and its Postgres connections, without the broker",
         Engine.ALL,
         LOAD,
-        3,
+        5,
         2);
   }
 

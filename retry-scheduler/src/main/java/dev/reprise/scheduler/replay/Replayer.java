@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -21,14 +22,12 @@ final class Replayer {
   private static final Logger LOG = LoggerFactory.getLogger(Replayer.class);
   private static final Duration BETWEEN_STEPS = Duration.ofMillis(50);
 
-  /** With no replay under way, the database is asked only on every so many turns. */
-  private static final int IDLE_TURNS = 5;
+  private static final Duration WITH_NO_REPLAY = Duration.ofMillis(450);
 
   private final ReplaySteps steps;
   private final Dispatcher dispatcher;
   private final Windows windows;
   private final Counter selfPauses;
-  private int turnsToRest;
 
   Replayer(
       Chores chores,
@@ -52,14 +51,12 @@ final class Replayer {
   }
 
   private void stepAll() {
-    if (turnsToRest > 0) {
-      turnsToRest--;
-      return;
-    }
     // Shuffled, so that a replay whose step fails cannot keep the others from theirs.
     List<Long> active = new ArrayList<>(steps.active());
     Collections.shuffle(active);
-    turnsToRest = active.isEmpty() ? IDLE_TURNS : 0;
+    if (active.isEmpty()) {
+      LockSupport.parkNanos(WITH_NO_REPLAY.toNanos());
+    }
     for (long id : active) {
       ReplaySteps.Step step = steps.step(id, this::slotsOf);
       if (step == ReplaySteps.Step.REPLAYED_JOBS) {

@@ -79,6 +79,10 @@ final class Assignment implements ConsumerRebalanceListener {
     return own == null ? new Receipt() : own;
   }
 
+  boolean isIdle() {
+    return joined && ledgers.values().stream().allMatch(Ledger::isEmpty);
+  }
+
   long bytes() {
     return ledgers.values().stream().mapToLong(Ledger::bytes).sum();
   }

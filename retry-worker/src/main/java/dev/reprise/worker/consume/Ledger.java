@@ -55,6 +55,10 @@ final class Ledger {
     next = entry.offset + 1;
   }
 
+  boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
   long bytes() {
     return bytes;
   }

@@ -36,6 +36,9 @@ final class QueueConsumer {
   private static final long COMMIT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final Duration USUAL_POLL = Duration.ofMillis(250);
 
+  /** For when no job is held, and so nothing can finish and need a commit. */
+  private static final Duration IDLE_POLL = Duration.ofSeconds(1);
+
   /** For when room or a watched job is awaited, neither of which ends a poll. */
   private static final Duration SHORT_POLL = Duration.ofMillis(10);
 
@@ -92,7 +95,8 @@ final class QueueConsumer {
       Duration timeout = USUAL_POLL;
       while (loop.isRunning()) {
         accept(consumer.poll(timeout), assignment);
-        timeout = keepUp(assignment, timeout.equals(SHORT_POLL)) ? SHORT_POLL : USUAL_POLL;
+        boolean waiting = keepUp(assignment, timeout.equals(SHORT_POLL));
+        timeout = waiting ? SHORT_POLL : assignment.isIdle() ? IDLE_POLL : USUAL_POLL;
         if (assignment.hasJoined()) {
           loop.outage().succeeded();
         }

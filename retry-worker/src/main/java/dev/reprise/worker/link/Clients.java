@@ -89,6 +89,8 @@ public final class Clients {
     settings.remove(ConsumerConfig.GROUP_REMOTE_ASSIGNOR_CONFIG);
     settings.put(ConsumerConfig.CLIENT_ID_CONFIG, clientId);
     settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "latest");
+    // Longer than the time between pulses, so that no fetch comes back empty.
+    settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1500);
     return new KafkaConsumer<>(settings);
   }
 
