@@ -14,6 +14,7 @@ public class ApiApplication {
         .initializers(KnownKeys::checkService)
         // These would log stack traces while Postgres is away. The API reports an outage itself.
         .properties(
+            "logging.level.org.springframework.jdbc.support.JdbcTransactionManager=off",
             "logging.level.com.zaxxer.hikari=error",
             "logging.level.org.springframework.jdbc.support.SQLErrorCodesFactory=error")
         .run(args);

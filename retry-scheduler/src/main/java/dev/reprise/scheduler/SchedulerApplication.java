@@ -23,6 +23,7 @@ public final class SchedulerApplication {
             "management.endpoint.health.group.readiness.include=readinessState,store,kafka",
             // These log every attempt to reconnect. The scheduler reports an outage itself.
             "logging.level.org.apache.kafka=error",
+            "logging.level.org.springframework.jdbc.support.JdbcTransactionManager=off",
             "logging.level.com.zaxxer.hikari=error")
         .run(arguments);
   }

@@ -31,6 +31,7 @@ public final class StandaloneApplication {
             "logging.level.kafka=error",
             "logging.level.state.change.logger=error",
             "logging.level.org.apache.kafka=error",
+            "logging.level.org.springframework.jdbc.support.JdbcTransactionManager=off",
             "logging.level.com.zaxxer.hikari=error");
   }
 }

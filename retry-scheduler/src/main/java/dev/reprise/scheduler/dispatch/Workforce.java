@@ -64,7 +64,7 @@ final class Workforce {
   private void count() {
     boolean staffed =
         windows.all().stream().allMatch(window -> window.isOpen() || window.isEmpty());
-    if (staffed && windows.isQuiet() && ++quietTurns % QUIET_TURNS != 0) {
+    if (staffed && windows.isQuiet() && ++quietTurns < QUIET_TURNS) {
       return;
     }
     Map<String, Window> groups = new HashMap<>();
@@ -85,6 +85,8 @@ final class Workforce {
     if (problem != null) {
       throw problem;
     }
+    // Only now, or a turn that is skipped after a failure would pass for a recovery.
+    quietTurns = 0;
   }
 
   private void staff(Window window, Collection<MemberDescription> members) {
