@@ -3,6 +3,7 @@ package dev.reprise.scheduler.dispatch;
 import dev.reprise.policy.Durations;
 import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.TopicCatalog;
+import dev.reprise.store.Database;
 import dev.reprise.store.dispatch.Leases;
 import dev.reprise.wire.ServiceClock;
 import java.time.Duration;
@@ -27,12 +28,14 @@ public final class Lease {
 
   private record Held(int id, long steadySince, long renewedAt) {}
 
+  private final Database database;
   private final Leases leases;
   private final ServiceClock clock = new ServiceClock();
   private final TopicCatalog catalog;
   private final AtomicReference<@Nullable Held> held = new AtomicReference<>();
 
-  Lease(Leases leases, TopicCatalog catalog, Chores chores) {
+  Lease(Database database, Leases leases, TopicCatalog catalog, Chores chores) {
+    this.database = database;
     this.catalog = catalog;
     this.leases = leases;
     chores.every("Renewing the lease", Duration.ofSeconds(1), this::renew);
@@ -85,7 +88,8 @@ public final class Lease {
     // A lease that has lapsed may have lost jobs to an heir, so it is never taken up again.
     Held kept = before != null && isFresh(before) ? before : new Held(leases.take(), asked, asked);
     boolean renewed = leases.renew(kept.id());
-    clock.observe(leases.time());
+    // Asked for on its own, since a write's answer waits for the disk.
+    clock.observe(database.now());
     held.compareAndSet(before, renewed ? new Held(kept.id(), kept.steadySince(), asked) : null);
   }
 

@@ -3,8 +3,6 @@ package dev.reprise.store.dispatch;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -24,11 +22,6 @@ public final class Leases {
   /** Gives false if the lease is gone. */
   public boolean renew(int id) {
     return sql.named("renew").param("id", id).update() == 1;
-  }
-
-  /** The database's time. It is asked for on its own, since a write's answer waits for the disk. */
-  public Instant time() {
-    return sql.named("time").query(OffsetDateTime.class).single().toInstant();
   }
 
   /** Lets others inherit the lease's jobs at once. */

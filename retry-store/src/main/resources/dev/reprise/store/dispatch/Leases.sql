@@ -4,9 +4,6 @@ insert into scheduler default values returning id
 -- name: renew
 update scheduler set seen_at = clock_timestamp() where id = :id
 
--- name: time
-select clock_timestamp()
-
 -- name: give-up
 update scheduler set seen_at = '-infinity' where id = :id
 
