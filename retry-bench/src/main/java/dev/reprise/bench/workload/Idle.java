@@ -11,39 +11,41 @@ import dev.reprise.bench.Workload;
 import dev.reprise.bench.engine.Engine;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** What an engine costs while it has nothing to do, which is most of the time. */
 final class Idle implements Workload {
   private static final Headline LOAD = Headline.lowest("% of a core");
+  private static final Duration ROUND = Duration.ofSeconds(20);
+
+  /** The JVM's compiler goes on working for minutes after a load has gone. */
+  private static final Duration SETTLING = Duration.ofMinutes(5);
 
   @Override
   public Plan plan() {
     return new Plan(
         "idle",
-        "no jobs for 20 s; the engine's JVM and its Postgres connections, without the broker",
+        "from 5 minutes after a storm: the engine's JVM and its Postgres connections, without the broker",
         Engine.ALL,
         LOAD,
-        5,
-        2);
+        1,
+        3);
   }
 
   @Override
-  public Contender open(String contender, Setup setup) {
+  public Contender open(String contender, Setup setup) throws InterruptedException {
     var storm = new StormRounds(contender, setup, StormRounds.SHAPE);
-    var worked = new AtomicBoolean();
+    storm.run(20_000);
+    long settled = System.nanoTime() + setup.scaled(SETTLING).toNanos();
     return warmUp -> {
-      if (!worked.getAndSet(true)) {
-        storm.run(20_000);
-      }
-      Duration time = setup.scaled(Duration.ofSeconds(20));
+      long start = System.nanoTime();
+      long end = start + setup.scaled(ROUND).toNanos();
       storm.engine().setResting(false);
       CpuTime used = new CpuTime(() -> processes(setup));
-      Waits.forDuration(time);
-      double seconds = used.seconds();
+      Waits.untilNanoTime(warmUp && settled - end > 0 ? settled : end);
+      double share = used.seconds() / ((System.nanoTime() - start) / 1e9);
       storm.engine().setResting(true);
-      return Figures.of(LOAD.label(), 100 * seconds / (time.toMillis() / 1e3));
+      return Figures.of(LOAD.label(), 100 * share);
     };
   }
 

@@ -31,7 +31,11 @@ final class Heir {
     this.leases = leases;
     this.claims = claims;
     this.flights = flights;
-    chores.every("Taking over from stopped schedulers", Duration.ofSeconds(1), this::inheritAll);
+    chores.every(
+        "Taking over from stopped schedulers",
+        Duration.ofSeconds(1),
+        Chores.SELDOM,
+        this::inheritAll);
   }
 
   private void inheritAll() {

@@ -38,6 +38,7 @@ final class Marker implements SmartLifecycle {
     chores.every(
         "Recording published jobs",
         Duration.ofMillis(500),
+        Chores.SELDOM,
         () -> mark(lease.clock().micros() - AFTER_MICROS));
   }
 

@@ -31,7 +31,7 @@ final class Oversized {
     this.transitions = transitions;
     this.flights = flights;
     this.tally = tally;
-    chores.every("Ending oversized jobs", Duration.ofSeconds(1), this::endAll);
+    chores.every("Ending oversized jobs", Duration.ofSeconds(1), Chores.SELDOM, this::endAll);
   }
 
   void add(Flight flight, Exception error) {

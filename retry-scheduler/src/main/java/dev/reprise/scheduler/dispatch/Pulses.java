@@ -26,7 +26,8 @@ final class Pulses {
     this.kafka = kafka;
     this.windows = windows;
     this.lease = lease;
-    chores.every("Sending the pulse", Duration.ofMillis(334), this::send);
+    chores.every(
+        "Sending the pulse", Duration.ofMillis(334), Duration.ofMillis(EVERY_MILLIS), this::send);
   }
 
   private void send() {

@@ -93,10 +93,6 @@ public final class Window {
     return 1000 * (takesEarly ? dueAt - dueAt % BUNCH_MILLIS - LEAD_MILLIS : dueAt);
   }
 
-  boolean isEmpty() {
-    return status.lanes().isEmpty();
-  }
-
   synchronized int room() {
     return (int) Math.min(MOST, LEAST + perSecond) + 2 * slots - dispatched;
   }

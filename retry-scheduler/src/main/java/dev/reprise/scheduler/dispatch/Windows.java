@@ -2,6 +2,7 @@ package dev.reprise.scheduler.dispatch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reprise.scheduler.runtime.Bustle;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.dispatch.QueueStatus;
 import dev.reprise.store.dispatch.Survey;
@@ -24,20 +25,21 @@ public final class Windows {
   private static final long FLOOR_MARGIN_MILLIS = 2000;
 
   private static final long SOON_MILLIS = 2000;
-  private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Survey survey;
   private final TopicCatalog catalog;
   private final ServiceClock clock;
+  private final Bustle bustle;
   private final Map<String, Window> windows = new ConcurrentHashMap<>();
   private final Map<Integer, Long> floors = new HashMap<>();
-  private volatile long busyAt = System.nanoTime();
+  private volatile boolean quiet;
   private long sweptAt = System.nanoTime();
 
-  Windows(Survey survey, TopicCatalog catalog, Lease lease) {
+  Windows(Survey survey, TopicCatalog catalog, Lease lease, Bustle bustle) {
     this.survey = survey;
     this.catalog = catalog;
     clock = lease.clock();
+    this.bustle = bustle;
   }
 
   /** Null for a queue that is newer than the last survey. */
@@ -45,9 +47,9 @@ public final class Windows {
     return windows.get(queue);
   }
 
-  /** Whether, for some seconds, no job has been dispatched or about to fall due. */
-  public boolean isQuiet() {
-    return System.nanoTime() - busyAt > QUIET_NANOS;
+  /** Whether it was quiet at the last survey, so that the next one may be long in coming. */
+  boolean isQuiet() {
+    return quiet;
   }
 
   Collection<Window> all() {
@@ -64,11 +66,13 @@ public final class Windows {
     Collection<QueueStatus> queues = survey.take(floors);
     floors.clear();
     long soon = clock.millis() + SOON_MILLIS;
-    if (queues.stream().anyMatch(queue -> queue.dispatched() > 0 || queue.firstDue() < soon)) {
-      busyAt = System.nanoTime();
-    }
+    boolean work = false;
     for (QueueStatus queue : queues) {
       Window window = windows.computeIfAbsent(queue.name(), name -> new Window(queue));
+      work |=
+          queue.dispatched() > 0
+              || queue.firstDue() < soon
+              || queue.paused() != window.status().paused();
       window.update(queue, catalog.provide(queue.name()));
       // Workers hand a paused queue's jobs back, with their old due times.
       if (window.isOpen()) {
@@ -77,5 +81,9 @@ public final class Windows {
         }
       }
     }
+    if (work) {
+      bustle.stir();
+    }
+    quiet = bustle.isQuiet();
   }
 }

@@ -31,8 +31,6 @@ final class Workforce {
   /** For a worker whose client id does not say. */
   private static final int ASSUMED_SLOTS = 10;
 
-  private static final int QUIET_TURNS = 3;
-
   private final KafkaClients kafka;
   private final Windows windows;
   private final Survey survey;
@@ -42,8 +40,6 @@ final class Workforce {
   /** Forgotten now and then, in case another scheduler has written an older count. */
   private final Cache<String, Integer> stored =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(10)).build();
-
-  private long quietTurns;
 
   Workforce(
       KafkaClients kafka,
@@ -57,16 +53,11 @@ final class Workforce {
     this.survey = survey;
     this.lanes = lanes;
     this.dispatcher = dispatcher;
-    chores.every("Counting workers", Duration.ofSeconds(1), this::count);
+    chores.every("Counting workers", Duration.ofSeconds(1), Duration.ofSeconds(4), this::count);
     chores.every("Finding new workers' queues", Duration.ofSeconds(4), this::discover);
   }
 
   private void count() {
-    boolean staffed =
-        windows.all().stream().allMatch(window -> window.isOpen() || window.isEmpty());
-    if (staffed && windows.isQuiet() && ++quietTurns < QUIET_TURNS) {
-      return;
-    }
     Map<String, Window> groups = new HashMap<>();
     windows.all().forEach(w -> groups.put(kafka.topics().workerGroup(w.status().name()), w));
     var described = kafka.admin().describeConsumerGroups(groups.keySet()).describedGroups();
@@ -85,8 +76,6 @@ final class Workforce {
     if (problem != null) {
       throw problem;
     }
-    // Only now, or a turn that is skipped after a failure would pass for a recovery.
-    quietTurns = 0;
   }
 
   private void staff(Window window, Collection<MemberDescription> members) {

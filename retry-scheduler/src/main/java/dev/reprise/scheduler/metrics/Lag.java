@@ -33,6 +33,7 @@ final class Lag {
               chores.every(
                   "Measuring the lag of " + feed,
                   Duration.ofSeconds(10),
+                  Chores.SELDOM,
                   () -> {
                     List<TopicPartition> partitions = catalog.partitions(topic);
                     long passed = sum(offsets.passed(topics.schedulerGroup(feed), partitions));

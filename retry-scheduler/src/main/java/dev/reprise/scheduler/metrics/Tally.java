@@ -1,5 +1,6 @@
 package dev.reprise.scheduler.metrics;
 
+import dev.reprise.scheduler.runtime.Bustle;
 import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.store.accept.Acceptor;
 import dev.reprise.store.job.Ending;
@@ -20,9 +21,11 @@ import org.springframework.stereotype.Component;
 public final class Tally {
   private final MeterRegistry registry;
   private final Lanes lanes;
+  private final Bustle bustle;
   private final Map<String, QueueMeters> queues = new ConcurrentHashMap<>();
 
-  Tally(MeterRegistry registry, Lanes lanes, Statistics statistics, Chores chores) {
+  Tally(MeterRegistry registry, Lanes lanes, Statistics statistics, Bustle bustle, Chores chores) {
+    this.bustle = bustle;
     this.registry = registry;
     this.lanes = lanes;
     chores.every("Recording activity", Duration.ofSeconds(2), () -> statistics.add(news()));
@@ -43,10 +46,16 @@ public final class Tally {
   }
 
   public void ended(List<Ending> endings) {
+    boolean deaths = false;
     for (Ending ending : endings) {
       if (ending.reason() != null) {
         of(lanes.get(ending.lane()).queue()).died(ending.reason());
+        deaths = true;
       }
+    }
+    if (deaths) {
+      // They must be announced, and a job can die without ever having been due.
+      bustle.stir();
     }
   }
 

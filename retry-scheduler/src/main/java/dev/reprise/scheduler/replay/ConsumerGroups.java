@@ -33,7 +33,11 @@ final class ConsumerGroups {
   ConsumerGroups(Chores chores, KafkaClients kafka, TopicReaders readers) {
     this.kafka = kafka;
     this.readers = readers;
-    chores.every("Finding a topic's consumer groups", Duration.ofMillis(400), this::answer);
+    chores.every(
+        "Finding a topic's consumer groups",
+        Duration.ofMillis(400),
+        Duration.ofSeconds(1),
+        this::answer);
   }
 
   private void answer() {

@@ -3,6 +3,7 @@ package dev.reprise.scheduler.replay;
 import dev.reprise.scheduler.dispatch.Dispatcher;
 import dev.reprise.scheduler.dispatch.Window;
 import dev.reprise.scheduler.dispatch.Windows;
+import dev.reprise.scheduler.runtime.Bustle;
 import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.store.replay.ReplaySteps;
 import io.micrometer.core.instrument.Counter;
@@ -11,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -22,11 +22,12 @@ final class Replayer {
   private static final Logger LOG = LoggerFactory.getLogger(Replayer.class);
   private static final Duration BETWEEN_STEPS = Duration.ofMillis(50);
 
-  private static final Duration WITH_NO_REPLAY = Duration.ofMillis(450);
+  private static final Duration WITH_NO_REPLAY = Duration.ofMillis(500);
 
   private final ReplaySteps steps;
   private final Dispatcher dispatcher;
   private final Windows windows;
+  private final Bustle bustle;
   private final Counter selfPauses;
 
   Replayer(
@@ -34,15 +35,17 @@ final class Replayer {
       ReplaySteps steps,
       Dispatcher dispatcher,
       Windows windows,
+      Bustle bustle,
       MeterRegistry meters) {
     this.windows = windows;
+    this.bustle = bustle;
     selfPauses =
         Counter.builder("reprise.replay.auto.pauses")
             .description("Bulk replays that paused themselves")
             .register(meters);
     this.dispatcher = dispatcher;
     this.steps = steps;
-    chores.every("Replaying dead jobs", BETWEEN_STEPS, this::stepAll);
+    chores.paced("Replaying dead jobs", Duration.ofSeconds(1), this::stepAll);
   }
 
   private int slotsOf(String queue) {
@@ -50,13 +53,14 @@ final class Replayer {
     return window == null ? 0 : window.slots();
   }
 
-  private void stepAll() {
+  private Duration stepAll() {
     // Shuffled, so that a replay whose step fails cannot keep the others from theirs.
     List<Long> active = new ArrayList<>(steps.active());
     Collections.shuffle(active);
     if (active.isEmpty()) {
-      LockSupport.parkNanos(WITH_NO_REPLAY.toNanos());
+      return WITH_NO_REPLAY;
     }
+    bustle.stir();
     for (long id : active) {
       ReplaySteps.Step step = steps.step(id, this::slotsOf);
       if (step == ReplaySteps.Step.REPLAYED_JOBS) {
@@ -66,5 +70,6 @@ final class Replayer {
         LOG.warn("Replay {} paused itself, because most of its jobs are failing again", id);
       }
     }
+    return BETWEEN_STEPS;
   }
 }

@@ -2,7 +2,6 @@ package dev.reprise.scheduler.rescue;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.reprise.scheduler.dispatch.Windows;
 import dev.reprise.scheduler.metrics.Tally;
 import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.KafkaClients;
@@ -33,7 +32,6 @@ final class Rescuer {
   private final Publications publications;
   private final Lanes lanes;
   private final TopicCatalog catalog;
-  private final Windows windows;
   private final Offsets offsets;
   private final Topics topics;
   private final Tally tally;
@@ -44,7 +42,6 @@ final class Rescuer {
       Publications publications,
       Lanes lanes,
       TopicCatalog catalog,
-      Windows windows,
       Offsets offsets,
       KafkaClients kafka,
       Tally tally,
@@ -52,16 +49,15 @@ final class Rescuer {
     this.publications = publications;
     this.lanes = lanes;
     this.catalog = catalog;
-    this.windows = windows;
     this.offsets = offsets;
     this.tally = tally;
     topics = kafka.topics();
-    chores.every("Looking for lost jobs", Duration.ofSeconds(2), this::look);
+    chores.every("Looking for lost jobs", Duration.ofSeconds(2), Chores.SELDOM, this::look);
   }
 
   private void look() {
     List<TopicPartition> outcomes = catalog.partitions(topics.outcomes());
-    if (outcomes.isEmpty() || windows.isQuiet()) {
+    if (outcomes.isEmpty()) {
       return;
     }
     if (!suspects.isEmpty()) {

@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
@@ -21,18 +22,29 @@ public final class Chores implements SmartLifecycle {
   /** Chores stop after the feeds, and before whatever has a lower phase. */
   public static final int PHASE = DEFAULT_PHASE - 1;
 
+  /** The quiet pause of a chore that has little or nothing to do while there is no work. */
+  public static final Duration SELDOM = Duration.ofSeconds(15);
+
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
   private static final Duration WHILE_STARTING = Duration.ofMillis(100);
 
   private final Schema schema;
   private final TopicCatalog catalog;
+  private final Bustle bustle;
   private final List<Runnable> loops = new ArrayList<>();
   private volatile @Nullable ExecutorService threads;
 
-  Chores(Schema schema, TopicCatalog catalog) {
+  Chores(Schema schema, TopicCatalog catalog, Bustle bustle) {
+    this.bustle = bustle;
     this.schema = schema;
     this.catalog = catalog;
-    loops.add(() -> repeat("Finding topics", Duration.ofMillis(250), () -> true, catalog::refresh));
+    loops.add(
+        () ->
+            repeat(
+                "Finding topics",
+                TopicCatalog.REFRESH,
+                () -> true,
+                then(catalog::refresh, TopicCatalog.SOON)));
   }
 
   /**
@@ -42,32 +54,51 @@ public final class Chores implements SmartLifecycle {
    * @param name the subject of a sentence, such as "Deleting old jobs"
    */
   public void every(String name, Duration pause, Runnable task) {
-    loops.add(() -> repeat(name, pause, this::isReady, task));
+    every(name, pause, pause, task);
+  }
+
+  /** As the other {@code every}, with a longer pause while it {@link Bustle#isQuiet is quiet}. */
+  public void every(String name, Duration pause, Duration quietPause, Runnable task) {
+    paced(name, quietPause, then(task, pause));
+  }
+
+  /** As {@code every}, for a task that gives the pause before its next run. */
+  public void paced(String name, Duration quietPause, Supplier<Duration> task) {
+    loops.add(() -> repeat(name, quietPause, this::isReady, task));
+  }
+
+  private static Supplier<Duration> then(Runnable task, Duration pause) {
+    return () -> {
+      task.run();
+      return pause;
+    };
   }
 
   boolean isReady() {
     return catalog.isReady() && schema.problem().isEmpty();
   }
 
-  private void repeat(String name, Duration pause, BooleanSupplier ready, Runnable task) {
+  private void repeat(
+      String name, Duration quietPause, BooleanSupplier ready, Supplier<Duration> task) {
     Thread.currentThread().setName(name);
     var outage = new Outage(name);
     while (isRunning()) {
-      Duration wait = WHILE_STARTING;
+      Duration pause = WHILE_STARTING;
+      boolean done = false;
       try {
         if (ready.getAsBoolean()) {
-          task.run();
+          pause = task.get();
           outage.succeeded();
-          wait = pause;
+          done = true;
         }
       } catch (RuntimeException | Error e) {
         if (isRunning()) {
           outage.failed(e);
         }
-        wait = AFTER_FAILURE;
+        pause = AFTER_FAILURE;
       }
       try {
-        TimeUnit.NANOSECONDS.sleep(wait.toNanos());
+        bustle.rest(pause, done ? quietPause : pause);
       } catch (InterruptedException e) {
         return;
       }

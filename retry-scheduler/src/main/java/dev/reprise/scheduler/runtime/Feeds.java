@@ -8,9 +8,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
@@ -42,25 +44,20 @@ public final class Feeds implements SmartLifecycle {
       String name,
       Collection<String> topics,
       Consumer<List<ConsumerRecord<byte[], byte[]>>> handler) {
-    feeds.add(
-        new Feed(
-            name,
-            kafka,
-            new Rewinder(name, bookmarks, catalog),
-            (client, feed) -> client.subscribe(topics, feed),
-            handler));
+    add(name, (client, feed) -> client.subscribe(topics, feed), handler);
   }
 
   /** As the other {@code read}, for all topics whose names match. */
   public void read(
       String name, Pattern topics, Consumer<List<ConsumerRecord<byte[], byte[]>>> handler) {
-    feeds.add(
-        new Feed(
-            name,
-            kafka,
-            new Rewinder(name, bookmarks, catalog),
-            (client, feed) -> client.subscribe(topics, feed),
-            handler));
+    add(name, (client, feed) -> client.subscribe(topics, feed), handler);
+  }
+
+  private void add(
+      String name,
+      BiConsumer<KafkaConsumer<byte[], byte[]>, Feed> subscription,
+      Consumer<List<ConsumerRecord<byte[], byte[]>>> handler) {
+    feeds.add(new Feed(name, kafka, new Rewinder(name, bookmarks, catalog), subscription, handler));
   }
 
   @Override

@@ -76,6 +76,8 @@ public final class KafkaClients implements AutoCloseable {
       // The least that a default broker allows. Under the newer protocol the broker decides.
       settings.putIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6000);
       settings.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1500);
+      // The heartbeat's thread wakes this often.
+      settings.putIfAbsent(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 300);
     }
     settings.put(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
     settings.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);

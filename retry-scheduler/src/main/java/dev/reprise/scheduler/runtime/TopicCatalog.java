@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -26,11 +25,16 @@ import org.springframework.stereotype.Component;
 /** Creates the topics that are missing, again if they are deleted, and knows those that exist. */
 @Component
 public final class TopicCatalog {
-  private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(3);
+  static final Duration REFRESH = Duration.ofSeconds(3);
+
+  /** How soon a topic that is newly wanted, or missing, is looked for. */
+  static final Duration SOON = Duration.ofMillis(250);
+
   private static final short SAFE_REPLICAS = 3;
 
   private final KafkaClients kafka;
   private final SchedulerProperties properties;
+  private final Bustle bustle;
   private final Topics topics;
   private final List<String> common;
   private final Set<String> wanted = ConcurrentHashMap.newKeySet();
@@ -39,7 +43,8 @@ public final class TopicCatalog {
   private volatile boolean reachable;
   private long refreshedAt;
 
-  TopicCatalog(KafkaClients kafka, SchedulerProperties properties) {
+  TopicCatalog(KafkaClients kafka, SchedulerProperties properties, Bustle bustle) {
+    this.bustle = bustle;
     this.kafka = kafka;
     this.properties = properties;
     topics = kafka.topics();
@@ -50,7 +55,9 @@ public final class TopicCatalog {
   /** Whether the queue's tier topics exist. If they do not, they soon will. */
   public boolean provide(String queue) {
     List<String> tiers = topics.tiers(queue);
-    wanted.addAll(tiers);
+    if (wanted.addAll(tiers)) {
+      bustle.stir();
+    }
     return known.keySet().containsAll(tiers);
   }
 
@@ -80,7 +87,7 @@ public final class TopicCatalog {
   void refresh() {
     if (reachable
         && known.size() == wanted.size()
-        && System.nanoTime() - refreshedAt < REFRESH_NANOS) {
+        && System.nanoTime() - refreshedAt < REFRESH.toNanos()) {
       return;
     }
     List<String> missing;
@@ -94,6 +101,7 @@ public final class TopicCatalog {
     reachable = known.keySet().containsAll(common);
     ready |= reachable;
     if (!missing.isEmpty()) {
+      bustle.stir();
       create(missing);
     }
   }

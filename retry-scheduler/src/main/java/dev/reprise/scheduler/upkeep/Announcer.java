@@ -27,7 +27,7 @@ final class Announcer {
   Announcer(DeathNotices notices, KafkaClients kafka, Chores chores) {
     this.notices = notices;
     this.kafka = kafka;
-    chores.every("Announcing deaths", Duration.ofSeconds(2), this::announceAll);
+    chores.every("Announcing deaths", Duration.ofSeconds(2), Chores.SELDOM, this::announceAll);
   }
 
   private void announceAll() {

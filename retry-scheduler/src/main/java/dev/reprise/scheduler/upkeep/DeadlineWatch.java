@@ -17,6 +17,7 @@ final class DeadlineWatch {
     chores.every(
         "Enforcing deadlines",
         Duration.ofSeconds(2),
+        Duration.ofSeconds(5),
         () -> {
           List<Ending> ended;
           do {

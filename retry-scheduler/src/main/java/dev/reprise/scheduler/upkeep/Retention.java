@@ -39,14 +39,21 @@ final class Retention {
     this.breakers = breakers;
     Duration pause = Duration.ofSeconds(3);
     Duration finished = properties.finishedKept();
-    chores.every("Deleting old jobs", pause, () -> expire(deletions::expireFinished, finished));
+    chores.every(
+        "Deleting old jobs",
+        pause,
+        Chores.SELDOM,
+        () -> expire(deletions::expireFinished, finished));
     properties
         .deadKept()
         .ifPresent(
             dead ->
                 chores.every(
-                    "Deleting dead jobs", pause, () -> expire(deletions::expireDead, dead)));
-    chores.every("Merging counts", pause, this::tidy);
+                    "Deleting dead jobs",
+                    pause,
+                    Chores.SELDOM,
+                    () -> expire(deletions::expireDead, dead)));
+    chores.every("Merging counts", pause, Chores.SELDOM, this::tidy);
     chores.every("Deleting old traces and charts", Duration.ofHours(1), this::sweep);
   }
 

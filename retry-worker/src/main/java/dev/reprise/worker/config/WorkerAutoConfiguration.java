@@ -3,6 +3,7 @@ package dev.reprise.worker.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.client.Reprise;
+import dev.reprise.wire.ServiceClock;
 import dev.reprise.wire.Topics;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.consume.Worker;
@@ -101,9 +102,10 @@ public final class WorkerAutoConfiguration {
       Handlers handlers,
       Clients clients,
       Invoker invoker,
-      ObjectProvider<MeterRegistry> meters) {
+      ObjectProvider<MeterRegistry> meters,
+      ObjectProvider<ServiceClock> schedulersClock) {
     return new Worker(
-        properties.settings(topics(environment)),
+        properties.settings(topics(environment), schedulersClock.getIfUnique()),
         handlers,
         clients,
         invoker,

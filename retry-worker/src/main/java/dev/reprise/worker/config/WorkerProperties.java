@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.wire.Names;
+import dev.reprise.wire.ServiceClock;
 import dev.reprise.wire.Topics;
 import dev.reprise.worker.consume.WorkerSettings;
 import java.lang.management.ManagementFactory;
@@ -65,7 +66,7 @@ public record WorkerProperties(
     }
   }
 
-  WorkerSettings settings(Topics topics) {
+  WorkerSettings settings(Topics topics, @Nullable ServiceClock schedulersClock) {
     Map<String, Integer> particular = new HashMap<>();
     queueConcurrency.forEach((queue, calls) -> particular.put(Names.queue(queue), calls));
     return new WorkerSettings(
@@ -77,7 +78,8 @@ public record WorkerProperties(
         maxBuffered.toBytes(),
         drainTimeout,
         // Before Java 24, a handler that blocks within a synchronized method takes a whole core.
-        requireNonNullElse(virtualThreads, Runtime.version().feature() >= 24));
+        requireNonNullElse(virtualThreads, Runtime.version().feature() >= 24),
+        schedulersClock);
   }
 
   private static String hostAndProcess() {

@@ -4,6 +4,8 @@ import dev.reprise.worker.Handlers;
 import dev.reprise.worker.Route;
 import dev.reprise.worker.invoke.Invoker;
 import dev.reprise.worker.link.Clients;
+import dev.reprise.worker.link.OutcomeSender;
+import dev.reprise.worker.link.PulseReader;
 import dev.reprise.worker.run.Runner;
 import dev.reprise.worker.run.Workshop;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -57,8 +59,9 @@ public final class Worker implements SmartLifecycle {
     var workshop =
         new Workshop(
             settings.name(),
-            clients,
-            settings.topics(),
+            new PulseReader(
+                clients, settings.topics(), settings.name(), settings.schedulersClock()),
+            new OutcomeSender(clients, settings.topics(), settings.name()),
             invoker,
             meters,
             settings.virtualThreads());

@@ -127,6 +127,8 @@ public final class Clients {
       settings.putIfAbsent(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, CLASSIC_ASSIGNOR);
       settings.putIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 8000);
       settings.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000);
+      // The heartbeat's thread wakes this often.
+      settings.putIfAbsent(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 300);
     }
     return settings;
   }

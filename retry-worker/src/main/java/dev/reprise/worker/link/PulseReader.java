@@ -29,12 +29,19 @@ public final class PulseReader implements AutoCloseable {
   private final String clientId;
   private final Loop loop;
   private final ServiceClock clock = new ServiceClock();
+  private final @Nullable ServiceClock nearby;
   private final Outage silence = new Outage("Hearing from a scheduler");
   private volatile @Nullable Pulse latest;
   private volatile @Nullable KafkaConsumer<byte[], byte[]> reading;
   private long heardAt = System.nanoTime();
 
-  public PulseReader(Clients clients, Topics topics, String worker) {
+  /**
+   * Starts to listen.
+   *
+   * @param nearby the clock of a scheduler in this process, whose readings have not aged in Kafka
+   */
+  public PulseReader(Clients clients, Topics topics, String worker, @Nullable ServiceClock nearby) {
+    this.nearby = nearby;
     this.clients = clients;
     topic = topics.control();
     clientId = worker + "-control";
@@ -48,8 +55,8 @@ public final class PulseReader implements AutoCloseable {
   }
 
   /** The wait until this time on the service's clock. */
-  public Duration until(long millis) {
-    return Duration.ofNanos(1000 * (1000 * millis - clock.micros()));
+  public long nanosUntil(long millis) {
+    return 1000 * (1000 * millis - clock.micros());
   }
 
   public boolean isPaused(String queue) {
@@ -94,7 +101,7 @@ public final class PulseReader implements AutoCloseable {
   private void hear(byte @Nullable [] json) {
     try {
       Pulse pulse = Pulse.fromJson(json);
-      clock.observe(pulse.now());
+      clock.observe(Optional.ofNullable(nearby).flatMap(ServiceClock::reading).orElse(pulse.now()));
       latest = pulse;
       heardAt = System.nanoTime();
       silence.succeeded();

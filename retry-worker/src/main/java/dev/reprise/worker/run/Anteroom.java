@@ -6,12 +6,11 @@ import dev.reprise.wire.Dispatch;
 import dev.reprise.worker.Route;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.function.Consumer;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Holds jobs until they are due and their batch has gathered, and then passes them on as calls. */
@@ -21,36 +20,35 @@ final class Anteroom {
 
   private final Workshop workshop;
   private final Map<String, Lane> lanes;
-  private final Consumer<List<Call>> onward;
-  private final PriorityQueue<Task> early =
-      new PriorityQueue<>(Comparator.comparingLong(task -> task.job().dueAt()));
+  private final Crew crew;
+  private final NavigableMap<Long, List<Task>> early = new TreeMap<>();
   private final Map<BatchKey, Call> gathering = new HashMap<>();
-  private long alarm = Long.MAX_VALUE;
 
-  Anteroom(Workshop workshop, Map<String, Lane> lanes, Consumer<List<Call>> onward) {
+  Anteroom(Workshop workshop, Map<String, Lane> lanes, Crew crew) {
     this.workshop = workshop;
     this.lanes = lanes;
-    this.onward = onward;
+    this.crew = crew;
   }
 
   /** Takes jobs whose types have lanes, and passes on all that is ready. */
   synchronized void add(List<Task> tasks) {
     long now = workshop.pulses.now();
     List<Call> calls = new ArrayList<>(tasks.size());
-    while (!early.isEmpty() && early.element().job().dueAt() <= now) {
-      gather(early.remove(), calls);
+    while (!early.isEmpty() && early.firstKey() <= now) {
+      early.pollFirstEntry().getValue().forEach(task -> gather(task, calls));
     }
     for (Task task : tasks) {
       if (task.job().dueAt() > now) {
-        early.add(task);
+        early.computeIfAbsent(task.job().dueAt(), due -> new ArrayList<>()).add(task);
       } else {
         gather(task, calls);
       }
     }
     if (!calls.isEmpty()) {
-      onward.accept(calls);
+      crew.add(calls);
     }
-    setAlarm(now);
+    long first = soonAfter(now, now);
+    crew.expect(first, soonAfter(first, now));
   }
 
   void passOnDue() {
@@ -58,24 +56,18 @@ final class Anteroom {
   }
 
   synchronized void removeWithdrawn() {
-    early.removeIf(task -> task.receipt().isWithdrawn());
+    early.values().forEach(tasks -> tasks.removeIf(task -> task.receipt().isWithdrawn()));
+    early.values().removeIf(List::isEmpty);
+  }
+
+  synchronized boolean isEmpty() {
+    return early.isEmpty() && gathering.isEmpty();
   }
 
   /** Schedulers send jobs a little early. One that is further off is seen to by a later tick. */
-  private void setAlarm(long now) {
-    long due = early.isEmpty() ? Long.MAX_VALUE : early.element().job().dueAt();
-    if (due < alarm && due - now <= 2 * Workshop.TICK_MILLIS) {
-      alarm = due;
-      workshop.later(workshop.pulses.until(due), () -> ring(due));
-    }
-  }
-
-  /** An alarm that an earlier one has replaced does nothing, or each would set another. */
-  private synchronized void ring(long setFor) {
-    if (alarm == setFor) {
-      alarm = Long.MAX_VALUE;
-      passOnDue();
-    }
+  private long soonAfter(long time, long now) {
+    Long due = early.higherKey(time);
+    return due != null && due - now <= 2 * Workshop.TICK.toMillis() ? due : Hand.NEVER;
   }
 
   private void gather(Task task, List<Call> calls) {
@@ -100,7 +92,7 @@ final class Anteroom {
 
   private synchronized void stopGathering(BatchKey key, @Nullable Call batch) {
     if (batch != null && gathering.remove(key, batch)) {
-      onward.accept(List.of(batch));
+      crew.add(List.of(batch));
     }
   }
 }

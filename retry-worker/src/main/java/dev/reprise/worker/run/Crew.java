@@ -5,10 +5,8 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,37 +22,47 @@ import org.slf4j.LoggerFactory;
 final class Crew {
   private static final Logger LOG = LoggerFactory.getLogger(Crew.class);
   private static final long QUICK_NANOS = 100_000;
-  private static final long DAWDLE_NANOS = 1_000_000;
-  private static final long IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final int slots;
   private final ThreadFactory threads;
   private final BooleanSupplier held;
-  private final Consumer<Call> runner;
+  private final Hand.Duties duties;
   private final Backlog backlog = new Backlog();
   private final List<Call> running = new ArrayList<>();
   private final Deque<Hand> idle = new ArrayDeque<>();
+  private final Lookout lookout = new Lookout();
   private @Nullable Hand summoned;
+
+  /** Hands that are on their way from a watch, and so make a summons needless. */
+  private int offWatch;
+
   private int hands;
   private long typicalNanos = QUICK_NANOS;
   private long returns;
   private volatile boolean dismissed;
 
-  /** The runner, or whatever ends the call later, must {@link #release} each call exactly once. */
-  Crew(int slots, ThreadFactory threads, BooleanSupplier held, Consumer<Call> runner) {
+  /** The duties, or whatever ends the call later, must {@link #release} each call exactly once. */
+  Crew(int slots, ThreadFactory threads, BooleanSupplier held, Hand.Duties duties) {
     this.slots = slots;
     this.threads = threads;
     this.held = held;
-    this.runner = runner;
+    this.duties = duties;
   }
 
   synchronized void add(List<Call> calls) {
     calls.forEach(backlog::add);
-    boolean atWork = hands - idle.size() > (summoned == null ? 0 : 1);
+    boolean atWork = hands - idle.size() - lookout.size() > (summoned == null ? 0 : 1);
     if (summoned != null && summoned.dawdles && !atWork) {
-      summoned.wake(false);
+      summoned.summon(false);
     }
     summon(atWork && typicalNanos < QUICK_NANOS);
+  }
+
+  /** Takes the next two times at which jobs fall due; {@link Hand#NEVER} for none. */
+  synchronized void expect(long firstDue, long secondDue) {
+    if (!dismissed) {
+      lookout.expect(firstDue, secondDue, this::spare);
+    }
   }
 
   /**
@@ -90,6 +98,10 @@ final class Crew {
     return backlog.size();
   }
 
+  synchronized boolean isEmpty() {
+    return running.isEmpty() && backlog.size() == 0;
+  }
+
   synchronized void removeWaitingIf(Predicate<Call> test) {
     backlog.removeIf(test);
   }
@@ -97,7 +109,12 @@ final class Crew {
   /** Lets every thread end once it has nothing to do. */
   synchronized void dismiss() {
     dismissed = true;
+    idle.addAll(lookout.relieveAll());
     idle.forEach(hand -> LockSupport.unpark(hand.thread));
+  }
+
+  boolean isDismissed() {
+    return dismissed;
   }
 
   private boolean canStart() {
@@ -105,20 +122,24 @@ final class Crew {
   }
 
   private void summon(boolean dawdling) {
-    if (summoned != null || dismissed || !canStart()) {
+    if (summoned != null || offWatch > 0 || dismissed || !canStart()) {
       return;
     }
-    // A handler that ignores its timeout gives up its slot but keeps its thread, hence the spares.
-    summoned = idle.isEmpty() && hands < 2 * slots ? hire() : idle.poll();
+    summoned = spare();
     if (summoned != null) {
       summoned.returnsSeen = returns;
-      summoned.wake(dawdling);
+      summoned.summon(dawdling);
     }
+  }
+
+  private @Nullable Hand spare() {
+    // A handler that ignores its timeout gives up its slot but keeps its thread, hence twice.
+    return idle.isEmpty() && hands < 2 * slots + Lookout.HANDS ? hire() : idle.poll();
   }
 
   private @Nullable Hand hire() {
     try {
-      Hand hand = new Hand();
+      Hand hand = new Hand(this, duties, threads);
       hand.thread.start();
       hands++;
       return hand;
@@ -128,8 +149,15 @@ final class Crew {
     }
   }
 
-  /** The hand's next call; or null, and then the hand is idle. */
-  private synchronized @Nullable Call next(Hand hand, long lastCallNanos) {
+  /** Gives whether the hand was still on watch. If so, it must go on to {@link #arrive}. */
+  synchronized boolean endWatch(Hand hand) {
+    boolean ended = lookout.relieve(hand);
+    offWatch += ended ? 1 : 0;
+    return ended;
+  }
+
+  /** The first call of a hand that was summoned, or whose watch has ended. */
+  synchronized @Nullable Call arrive(Hand hand) {
     if (hand == summoned) {
       summoned = null;
       if (hand.dawdles && hand.returnsSeen == returns) {
@@ -137,13 +165,26 @@ final class Crew {
         typicalNanos = 2 * QUICK_NANOS;
       }
     } else {
-      returns++;
-      // Capped, so that one pause of the whole process is soon forgotten.
-      typicalNanos += (Math.min(lastCallNanos, 8 * QUICK_NANOS) - typicalNanos) / 16;
+      offWatch--;
     }
+    return next(hand);
+  }
+
+  /** The next call of a hand that has just run one. */
+  synchronized @Nullable Call comeBack(Hand hand, long lastCallNanos) {
+    returns++;
+    // Capped, so that one pause of the whole process is soon forgotten.
+    typicalNanos += (Math.min(lastCallNanos, 8 * QUICK_NANOS) - typicalNanos) / 16;
+    return next(hand);
+  }
+
+  /** With no call to give, leaves the hand on watch or idle. */
+  private @Nullable Call next(Hand hand) {
     if (!canStart()) {
-      hand.called = false;
-      idle.push(hand);
+      hand.summoned = false;
+      if (!lookout.takeOn(hand)) {
+        idle.push(hand);
+      }
       return null;
     }
     Call call = backlog.take();
@@ -153,56 +194,9 @@ final class Crew {
     return call;
   }
 
-  private synchronized boolean retire(Hand hand) {
+  synchronized boolean retire(Hand hand) {
     boolean retired = idle.removeLastOccurrence(hand);
     hands -= retired ? 1 : 0;
     return retired;
-  }
-
-  private final class Hand implements Runnable {
-    final Thread thread = threads.newThread(this);
-    volatile boolean called;
-    volatile boolean dawdles;
-    long returnsSeen;
-
-    void wake(boolean dawdling) {
-      dawdles = dawdling;
-      called = true;
-      LockSupport.unpark(thread);
-    }
-
-    @Override
-    public void run() {
-      while (awaitSummons()) {
-        long before = System.nanoTime();
-        for (Call call = next(this, 0); call != null; ) {
-          try {
-            runner.accept(call);
-          } catch (RuntimeException | Error e) {
-            LOG.error("Could not finish an attempt; it will time out", e);
-          }
-          long after = System.nanoTime();
-          call = next(this, after - before);
-          before = after;
-        }
-      }
-    }
-
-    private boolean awaitSummons() {
-      long since = System.nanoTime();
-      while (!called) {
-        if ((dismissed || System.nanoTime() - since >= IDLE_NANOS) && retire(this)) {
-          return false;
-        }
-        // A handler may have kept this thread and interrupted it; parking would then spin.
-        Thread.interrupted();
-        LockSupport.parkNanos(IDLE_NANOS);
-      }
-      long until = System.nanoTime() + DAWDLE_NANOS;
-      for (long left = DAWDLE_NANOS; dawdles && left > 0; left = until - System.nanoTime()) {
-        LockSupport.parkNanos(left);
-      }
-      return true;
-    }
   }
 }

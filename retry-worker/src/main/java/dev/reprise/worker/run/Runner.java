@@ -36,8 +36,8 @@ public final class Runner {
     this.workshop = workshop;
     this.concurrency = concurrency;
     routes.forEach((type, route) -> lanes.put(type, Lane.of(queue, type, route, workshop.meters)));
-    crew = new Crew(concurrency, workshop.threadsFor(queue), workshop::holdsJobs, this::run);
-    anteroom = new Anteroom(workshop, lanes, crew::add);
+    crew = new Crew(concurrency, workshop.threadsFor(queue), workshop::holdsJobs, new Duties());
+    anteroom = new Anteroom(workshop, lanes, crew);
     meters = new QueueMeters(queue, concurrency, crew, workshop.meters);
   }
 
@@ -67,6 +67,7 @@ public final class Runner {
       }
     }
     anteroom.add(known);
+    workshop.keepTicking();
   }
 
   /** Fails a job that has killed a worker, without running it again. */
@@ -104,7 +105,8 @@ public final class Runner {
     meters.close();
   }
 
-  void tick() {
+  /** Gives whether this still holds any job. */
+  boolean tick() {
     anteroom.passOnDue();
     long nanos = System.nanoTime();
     crew.running().forEach(call -> call.abortIfLate(nanos));
@@ -116,6 +118,8 @@ public final class Runner {
           });
     }
     crew.nudge();
+    // In the order in which jobs move, so that none is missed between the two.
+    return !anteroom.isEmpty() || !crew.isEmpty();
   }
 
   private void run(Call call) {
@@ -204,6 +208,23 @@ public final class Runner {
       workshop.outcomes.send(
           new Outcome(task.job().ticket(), kind, workshop.name, null, null, failure, null),
           task.receipt()::finish);
+    }
+  }
+
+  private final class Duties implements Hand.Duties {
+    @Override
+    public void run(Call call) {
+      Runner.this.run(call);
+    }
+
+    @Override
+    public long nanosUntil(long dueAt) {
+      return workshop.pulses.nanosUntil(dueAt);
+    }
+
+    @Override
+    public void passOnDue() {
+      anteroom.passOnDue();
     }
   }
 }

@@ -1,9 +1,7 @@
 package dev.reprise.worker.run;
 
 import dev.reprise.wire.Outage;
-import dev.reprise.wire.Topics;
 import dev.reprise.worker.invoke.Invoker;
-import dev.reprise.worker.link.Clients;
 import dev.reprise.worker.link.OutcomeSender;
 import dev.reprise.worker.link.PulseReader;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -13,13 +11,20 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** What the queues of one running worker share. */
 public final class Workshop implements AutoCloseable {
   /** Timeouts and pauses are looked for this often, which spares each attempt a timer. */
-  static final long TICK_MILLIS = 100;
+  static final Duration TICK = Duration.ofMillis(100);
+
+  private enum Ticking {
+    STOPPED,
+    CHECKING,
+    WANTED
+  }
 
   final String name;
   final Invoker invoker;
@@ -33,11 +38,13 @@ public final class Workshop implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(daemons("reprise-timer-"));
   private final Outage timerFaults = new Outage("Watching attempts");
+  private final AtomicReference<Ticking> ticking = new AtomicReference<>(Ticking.STOPPED);
+  private volatile List<Runner> runners = List.of();
 
   public Workshop(
       String name,
-      Clients clients,
-      Topics topics,
+      PulseReader pulses,
+      OutcomeSender outcomes,
       Invoker invoker,
       MeterRegistry meters,
       boolean virtualThreads) {
@@ -45,8 +52,8 @@ public final class Workshop implements AutoCloseable {
     this.invoker = invoker;
     this.meters = meters;
     this.virtualThreads = virtualThreads;
-    pulses = new PulseReader(clients, topics, name);
-    outcomes = new OutcomeSender(clients, topics, name);
+    this.pulses = pulses;
+    this.outcomes = outcomes;
   }
 
   public PulseReader pulses() {
@@ -61,19 +68,32 @@ public final class Workshop implements AutoCloseable {
     return isolation;
   }
 
-  /**
-   * Ticks all runners in one task, so that an idle worker wakes as seldom with many as with one.
-   */
-  public void watch(List<Runner> runners) {
-    Runnable tick =
-        () -> {
-          try {
-            runners.forEach(Runner::tick);
-          } catch (RuntimeException | Error e) {
-            timerFaults.failed(e);
-          }
-        };
-    var unused = timer.scheduleWithFixedDelay(tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  /** Names the runners to tick, before any is offered a job. */
+  public void watch(List<Runner> all) {
+    runners = all;
+  }
+
+  /** Call after a runner has taken jobs. Ticks then go on until no runner holds any. */
+  void keepTicking() {
+    if (ticking.getAndSet(Ticking.WANTED) == Ticking.STOPPED) {
+      later(TICK, this::tick);
+    }
+  }
+
+  private void tick() {
+    ticking.set(Ticking.CHECKING);
+    boolean needed = false;
+    try {
+      for (Runner runner : runners) {
+        needed |= runner.tick();
+      }
+    } catch (RuntimeException | Error e) {
+      needed = true;
+      timerFaults.failed(e);
+    }
+    if (needed || !ticking.compareAndSet(Ticking.CHECKING, Ticking.STOPPED)) {
+      later(TICK, this::tick);
+    }
   }
 
   void later(Duration wait, Runnable task) {

@@ -51,7 +51,8 @@ final class TestWorker implements AutoCloseable {
     var clients = new Clients(connection, consumer, connection, Map.of());
     boolean virtual = Runtime.version().feature() >= 24;
     var settings =
-        new WorkerSettings(name, topics, queue -> concurrency, maxBuffered, drainTimeout, virtual);
+        new WorkerSettings(
+            name, topics, queue -> concurrency, maxBuffered, drainTimeout, virtual, null);
     worker = new Worker(settings, handlers, clients, Direct.INVOKER, meters);
     worker.start();
     return this;
