@@ -1,6 +1,7 @@
 package dev.reprise.scheduler;
 
 import dev.reprise.config.KnownKeys;
+import dev.reprise.store.StoreConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Import;
@@ -22,9 +23,8 @@ public final class SchedulerApplication {
             "management.endpoint.health.show-details=always",
             "management.endpoint.health.group.readiness.include=readinessState,store,kafka",
             // These log every attempt to reconnect. The scheduler reports an outage itself.
-            "logging.level.org.apache.kafka=error",
-            "logging.level.org.springframework.jdbc.support.JdbcTransactionManager=off",
-            "logging.level.com.zaxxer.hikari=error")
+            "logging.level.org.apache.kafka=error")
+        .properties(StoreConfiguration.QUIET_LOGGERS)
         .run(arguments);
   }
 }

@@ -3,6 +3,7 @@ package dev.reprise.standalone;
 import dev.reprise.api.ApiConfiguration;
 import dev.reprise.scheduler.SchedulerConfiguration;
 import dev.reprise.scheduler.dispatch.Lease;
+import dev.reprise.store.StoreConfiguration;
 import dev.reprise.wire.ServiceClock;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -39,8 +40,7 @@ public final class StandaloneApplication {
             // These log every attempt to reconnect. Reprise reports an outage itself.
             "logging.level.kafka=error",
             "logging.level.state.change.logger=error",
-            "logging.level.org.apache.kafka=error",
-            "logging.level.org.springframework.jdbc.support.JdbcTransactionManager=off",
-            "logging.level.com.zaxxer.hikari=error");
+            "logging.level.org.apache.kafka=error")
+        .properties(StoreConfiguration.QUIET_LOGGERS);
   }
 }

@@ -9,9 +9,12 @@ import dev.reprise.bench.Setup;
 import dev.reprise.bench.Waits;
 import dev.reprise.bench.Workload;
 import dev.reprise.bench.engine.Engine;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** What an engine costs while it has nothing to do, which is most of the time. */
 final class Idle implements Workload {
@@ -33,15 +36,18 @@ final class Idle implements Workload {
   }
 
   @Override
-  public Contender open(String contender, Setup setup) throws InterruptedException {
+  public Contender open(String contender, Setup setup) throws InterruptedException, SQLException {
     var storm = new StormRounds(contender, setup, StormRounds.SHAPE);
     storm.run(20_000);
+    // Opening a connection costs as much as seconds of idling, so it is not done in a round.
+    JdbcClient jdbc =
+        JdbcClient.create(new SingleConnectionDataSource(setup.database().connect(), true));
     long settled = System.nanoTime() + setup.scaled(SETTLING).toNanos();
     return warmUp -> {
       long start = System.nanoTime();
       long end = start + setup.scaled(ROUND).toNanos();
       storm.engine().setResting(false);
-      CpuTime used = new CpuTime(() -> processes(setup));
+      CpuTime used = new CpuTime(() -> processes(jdbc));
       Waits.untilNanoTime(warmUp && settled - end > 0 ? settled : end);
       double share = used.seconds() / ((System.nanoTime() - start) / 1e9);
       storm.engine().setResting(true);
@@ -49,10 +55,9 @@ final class Idle implements Workload {
     };
   }
 
-  private static List<ProcessHandle> processes(Setup setup) {
+  private static List<ProcessHandle> processes(JdbcClient jdbc) {
     Stream<ProcessHandle> backends =
-        setup
-            .jdbc()
+        jdbc
             .sql("select pid from pg_stat_activity where datname = current_database()")
             .query((row, index) -> ProcessHandle.of(row.getLong(1)))
             .list()

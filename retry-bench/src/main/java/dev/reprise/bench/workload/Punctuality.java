@@ -17,6 +17,14 @@ import java.util.function.LongSupplier;
 /** How long after its due time does a job's handler start, under a light load? */
 final class Punctuality implements Workload {
   private static final Duration MEAN_WAIT = Duration.ofSeconds(3);
+  private static final int PER_SECOND = 500;
+  private static final Duration ROUND = Duration.ofSeconds(20);
+
+  /**
+   * Code that runs once for each batch takes minutes to be compiled, at any load. Contenders spend
+   * those side by side, since in turn they would take too long.
+   */
+  private static final Duration WARM_UP = Duration.ofSeconds(210);
 
   @Override
   public Plan plan() {
@@ -25,13 +33,15 @@ final class Punctuality implements Workload {
         "500 jobs/s for 20 s, with waits of 1-5 s (retry topics allow only a fixed wait: 3 s)",
         List.of(Engine.REPRISE, Engine.APART, Engine.SPRING, Engine.DB_SCHEDULER),
         Headline.lowest(Appointments.P99),
-        3,
+        0,
         3);
   }
 
   @Override
-  public Contender open(String contender, Setup setup) {
-    return new Rounds(contender, setup);
+  public Contender open(String contender, Setup setup) throws InterruptedException {
+    var rounds = new Rounds(contender, setup);
+    rounds.keepAppointments(WARM_UP);
+    return rounds;
   }
 
   private static final class Rounds implements Contender {
@@ -56,14 +66,16 @@ final class Punctuality implements Workload {
 
     @Override
     public Figures round(boolean warmUp) throws InterruptedException {
-      // A warm-up runs faster, so that the compiler has finished before anything is measured.
-      int perSecond = warmUp ? 3000 : 500;
-      int jobs = setup.scaled(perSecond * (warmUp ? 10 : 20));
+      return keepAppointments(ROUND);
+    }
+
+    private Figures keepAppointments(Duration time) throws InterruptedException {
+      int jobs = setup.scaled(PER_SECOND * (int) time.toSeconds());
       Tally round = tally.next(jobs, 1);
       tally = round;
       appointments = new Appointments();
       engine.setResting(false);
-      appointments.make(engine, round.first(), perSecond, waitMillis, made -> made < jobs);
+      appointments.make(engine, round.first(), PER_SECOND, waitMillis, made -> made < jobs);
       round.await();
       engine.awaitRecorded();
       engine.setResting(true);

@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 final class Claimer {
   private static final Duration PAUSE = Duration.ofMillis(10);
   private static final Duration ROUND = Duration.ofMillis(Catch.HORIZON_MILLIS / 2).minus(PAUSE);
-  private static final Duration QUIET_ROUND = Duration.ofMillis(500);
+  private static final Duration QUIET_ROUND = Duration.ofMillis(750);
 
   /** Bounds a round, and so the time for which a flood in one queue keeps the others waiting. */
   private static final int MOST_IN_ROUND = 4000;

@@ -38,7 +38,7 @@ public final class Lease {
     this.database = database;
     this.catalog = catalog;
     this.leases = leases;
-    chores.every("Renewing the lease", Duration.ofSeconds(1), this::renew);
+    chores.every("Renewing the lease", Duration.ofSeconds(1), Duration.ofSeconds(2), this::renew);
   }
 
   public ServiceClock clock() {

@@ -8,10 +8,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
@@ -19,12 +20,6 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 public final class Workshop implements AutoCloseable {
   /** Timeouts and pauses are looked for this often, which spares each attempt a timer. */
   static final Duration TICK = Duration.ofMillis(100);
-
-  private enum Ticking {
-    STOPPED,
-    CHECKING,
-    WANTED
-  }
 
   final String name;
   final Invoker invoker;
@@ -38,8 +33,9 @@ public final class Workshop implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(daemons("reprise-timer-"));
   private final Outage timerFaults = new Outage("Watching attempts");
-  private final AtomicReference<Ticking> ticking = new AtomicReference<>(Ticking.STOPPED);
   private volatile List<Runner> runners = List.of();
+  private @Nullable Future<?> ticks;
+  private boolean offered;
 
   public Workshop(
       String name,
@@ -74,26 +70,35 @@ public final class Workshop implements AutoCloseable {
   }
 
   /** Call after a runner has taken jobs. Ticks then go on until no runner holds any. */
-  void keepTicking() {
-    if (ticking.getAndSet(Ticking.WANTED) == Ticking.STOPPED) {
-      later(TICK, this::tick);
+  synchronized void keepTicking() {
+    offered = true;
+    if (ticks == null) {
+      long every = TICK.toMillis();
+      ticks = timer.scheduleWithFixedDelay(this::tick, every, every, TimeUnit.MILLISECONDS);
     }
   }
 
   private void tick() {
-    ticking.set(Ticking.CHECKING);
-    boolean needed = false;
     try {
+      boolean needed = false;
       for (Runner runner : runners) {
         needed |= runner.tick();
       }
+      if (!needed) {
+        stopTicking();
+      }
     } catch (RuntimeException | Error e) {
-      needed = true;
       timerFaults.failed(e);
     }
-    if (needed || !ticking.compareAndSet(Ticking.CHECKING, Ticking.STOPPED)) {
-      later(TICK, this::tick);
+  }
+
+  /** Jobs that came during a tick may have been missed by it, so there is then one more. */
+  private synchronized void stopTicking() {
+    if (!offered && ticks != null) {
+      ticks.cancel(false);
+      ticks = null;
     }
+    offered = false;
   }
 
   void later(Duration wait, Runnable task) {
