@@ -42,7 +42,7 @@ final class Contest {
     Files.createDirectories(output);
     Results results = new Results(names);
     // Beside the logs, not in the temporary folder, which may be held in memory.
-    try (Servers servers = new Servers(output.resolve("servers"))) {
+    try (Servers servers = new Servers(output.resolve("servers"), workload.brokerSettings())) {
       try {
         for (String name : names) {
           entrants.add(enter(name, servers));

@@ -18,11 +18,12 @@ final class Servers implements AutoCloseable {
   private final JavaProcess broker;
   private final EmbeddedPostgres postgres;
 
-  Servers(Path folder) {
+  Servers(Path folder, Map<String, String> brokerSettings) {
     this.folder = folder;
     node =
         KafkaNode.single(folder.resolve("kafka"), Ports.free())
-            .with(Map.of("broker.session.timeout.ms", "60000"));
+            .with(Map.of("broker.session.timeout.ms", "60000"))
+            .with(brokerSettings);
     broker = node.process().flags(List.of("-Xms1g", "-Xmx1g")).start();
     postgres =
         EmbeddedPostgres.start(

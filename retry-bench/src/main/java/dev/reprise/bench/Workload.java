@@ -1,6 +1,7 @@
 package dev.reprise.bench;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * One benchmark. To add one, implement this and list it in {@code Workloads}.
@@ -10,6 +11,11 @@ import java.util.List;
  */
 public interface Workload {
   Plan plan();
+
+  /** Settings for the broker that the contenders share. */
+  default Map<String, String> brokerSettings() {
+    return Map.of();
+  }
 
   /** Starts one of the plan's contenders. Called in that contender's own JVM. */
   Contender open(String contender, Setup setup) throws Exception;

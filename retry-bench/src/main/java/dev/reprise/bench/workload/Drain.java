@@ -14,6 +14,7 @@ import dev.reprise.bench.engine.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -31,6 +32,15 @@ final class Drain implements Workload {
         StormRounds.SPEED,
         4,
         1);
+  }
+
+  /**
+   * The broker shares Postgres's disk. Left to the system, hundreds of megabytes of its records are
+   * written at once, and every commit waits for them. The peer here does not use the broker.
+   */
+  @Override
+  public Map<String, String> brokerSettings() {
+    return Map.of("log.flush.interval.ms", "1000", "log.flush.scheduler.interval.ms", "1000");
   }
 
   @Override

@@ -24,7 +24,7 @@ final class Punctuality implements Workload {
    * Code that runs once for each batch takes minutes to be compiled, at any load. Contenders spend
    * those side by side, since in turn they would take too long.
    */
-  private static final Duration WARM_UP = Duration.ofSeconds(210);
+  private static final Duration WARM_UP = Duration.ofMinutes(4);
 
   @Override
   public Plan plan() {

@@ -15,7 +15,9 @@ import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Outage;
 import dev.reprise.wire.Tier;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +35,12 @@ import org.springframework.stereotype.Component;
 final class Publisher {
   private static final Duration RETRY = Duration.ofMillis(250);
 
-  /** A tier topic as one batch of releases finds it. With no partitions it cannot be written. */
+  /**
+   * Queues take turns of this many jobs, so that one job does not wait for another queue's flood.
+   */
+  private static final int TURN = 200;
+
+  /** A tier topic as one turn finds it. With no partitions it cannot be written. */
   private record Target(String topic, long identity, int partitions) {}
 
   private final KafkaClients kafka;
@@ -43,6 +50,9 @@ final class Publisher {
   private final Oversized oversized;
   private final Outage outage = new Outage("Publishing due jobs");
   private final DelayQueue<Flight> timer = new DelayQueue<>();
+
+  /** The jobs whose time has come, by queue. For the releasing thread alone. */
+  private final Map<String, Deque<Flight>> lines = new HashMap<>();
 
   /** Each wait for a topic that is away would delay the other topics, so it is not asked again. */
   private final Cache<String, Boolean> away =
@@ -71,28 +81,39 @@ final class Publisher {
   private void release() {
     List<Flight> due = new ArrayList<>();
     try {
-      due.add(timer.take());
+      if (lines.isEmpty()) {
+        due.add(timer.take());
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return;
     }
     timer.drainTo(due);
-    Map<String, Map<Tier, Target>> targets = new HashMap<>();
     for (Flight flight : due) {
+      lines
+          .computeIfAbsent(flight.job().job().lane().queue(), queue -> new ArrayDeque<>())
+          .add(flight);
+    }
+    lines.forEach(this::takeTurn);
+    lines.values().removeIf(Deque::isEmpty);
+  }
+
+  private void takeTurn(String queue, Deque<Flight> line) {
+    Map<Tier, Target> targets = new EnumMap<>(Tier.class);
+    for (int left = Math.min(TURN, line.size()); left > 0; left--) {
+      Flight flight = line.remove();
       if (flight.isOver() || !Objects.equals(flight.job().progress().claim(), lease.id())) {
         // Its outcome has come, or it goes to the heir of its lease.
         flights.remove(flight);
         continue;
       }
-      String queue = flight.job().job().lane().queue();
-      Map<Tier, Target> tiers = targets.computeIfAbsent(queue, name -> new EnumMap<>(Tier.class));
       Tier tier = flight.job().progress().tier();
-      Target target = tiers.computeIfAbsent(tier, t -> target(kafka.topics().tier(queue, t)));
+      Target target = targets.computeIfAbsent(tier, t -> target(kafka.topics().tier(queue, t)));
       if (target.partitions() == 0) {
         postpone(flight);
       } else if (!send(flight, target)) {
         away.put(target.topic(), true);
-        tiers.remove(tier);
+        targets.remove(tier);
       }
     }
   }
