@@ -13,11 +13,15 @@ import org.springframework.stereotype.Component;
 final class Heir {
   private static final int BATCH = 5000;
 
+  /** A lease that is this old has missed a renewal. */
+  private static final Duration SILENCE = Duration.ofMillis(1500);
+
   private final Dispatcher dispatcher;
   private final Lease lease;
   private final Leases leases;
   private final Claims claims;
   private final Flights flights;
+  private final Windows windows;
 
   Heir(
       Dispatcher dispatcher,
@@ -25,12 +29,14 @@ final class Heir {
       Leases leases,
       Claims claims,
       Flights flights,
+      Windows windows,
       Chores chores) {
     this.dispatcher = dispatcher;
     this.lease = lease;
     this.leases = leases;
     this.claims = claims;
     this.flights = flights;
+    this.windows = windows;
     chores.every(
         "Taking over from stopped schedulers",
         Duration.ofSeconds(1),
@@ -39,6 +45,10 @@ final class Heir {
   }
 
   private void inheritAll() {
+    if (!leases.anyExpired(SILENCE)) {
+      return;
+    }
+    windows.all().forEach(Window::widenForTakeover);
     boolean more = leases.anyExpired(lease.termOfOthers());
     while (more) {
       more = dispatcher.write(this::inherit);

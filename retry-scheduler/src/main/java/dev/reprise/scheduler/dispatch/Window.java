@@ -15,6 +15,9 @@ public final class Window {
   private static final long SAMPLE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final double HALF_LIFE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+  /** Longer than it takes a consumer group to give a dead scheduler's partitions to another. */
+  private static final long TAKEOVER_SECONDS = 10;
+
   private volatile QueueStatus status;
   private volatile int slots;
   private volatile boolean topicsExist;
@@ -26,6 +29,7 @@ public final class Window {
   private double perSecond;
   private int sample;
   private long sampledAt = System.nanoTime();
+  private long wideUntil = System.nanoTime();
 
   Window(QueueStatus status) {
     this.status = status;
@@ -94,7 +98,22 @@ public final class Window {
   }
 
   synchronized int room() {
-    return (int) Math.min(MOST, LEAST + perSecond) + 2 * slots - dispatched;
+    Double rate = status.ratePerSecond();
+    double unsettled =
+        rate != null && wideUntil - System.nanoTime() > 0 ? rate * TAKEOVER_SECONDS : 0;
+    return (int) Math.min(MOST, LEAST + perSecond + unsettled) + 2 * slots - dispatched;
+  }
+
+  /**
+   * Lets a queue keep to its rate while a dead scheduler's share of the outcomes goes unread, and
+   * jobs that have run still count as dispatched. A window that was always this wide would let
+   * workers that fall behind catch up at far above the rate.
+   */
+  synchronized void widenForTakeover() {
+    // A scheduler that has just woken from quiet may seem silent too.
+    if (dispatched > LEAST / 2) {
+      wideUntil = System.nanoTime() + TimeUnit.SECONDS.toNanos(TAKEOVER_SECONDS);
+    }
   }
 
   synchronized void claimed(int jobs) {
