@@ -41,7 +41,7 @@
       <!-- The driver's classes carry these annotations, and javac warns if it cannot read them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>4.5.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -91,14 +91,12 @@ public abstract class ApiTest {
         .getHandlerMethods()
         .keySet()
         .stream()
-        .flatMap(
-            info ->
-                info.getPatternValues().stream()
-                    .filter(pattern -> pattern.startsWith(prefix))
-                    .flatMap(
-                        pattern ->
-                            info.getMethodsCondition().getMethods().stream()
-                                .map(method -> new Route(method.name(), pattern))))
+        .flatMap(info ->
+            info.getPatternValues().stream()
+                .filter(pattern -> pattern.startsWith(prefix))
+                .flatMap(pattern ->
+                    info.getMethodsCondition().getMethods().stream()
+                        .map(method -> new Route(method.name(), pattern))))
         .toList();
   }
 
@@ -225,11 +223,10 @@ public abstract class ApiTest {
   private void change(String id, Consumer<Progress> change) {
     long serial = serial(id);
     bean(Database.class)
-        .write(
-            now -> {
-              change.accept(bean(Transitions.class).lock(List.of(serial)).get(0));
-              return serial;
-            });
+        .write(now -> {
+          change.accept(bean(Transitions.class).lock(List.of(serial)).get(0));
+          return serial;
+        });
   }
 
   private static void record(Progress job, String outcome, Failure failure, byte[] result) {

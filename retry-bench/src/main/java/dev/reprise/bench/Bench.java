@@ -74,11 +74,10 @@ public final class Bench implements Callable<Integer> {
     command.getCommandSpec().usageMessage().footer("%nWorkloads:%n" + Workloads.describe());
     return command
         .registerConverter(Duration.class, text -> Durations.parse("--duration", text))
-        .setExecutionExceptionHandler(
-            (failure, line, parsed) -> {
-              System.err.println("bench: " + failure.getMessage());
-              return 1;
-            })
+        .setExecutionExceptionHandler((failure, line, parsed) -> {
+          System.err.println("bench: " + failure.getMessage());
+          return 1;
+        })
         .execute(arguments);
   }
 

@@ -19,12 +19,11 @@ public final class Results {
   void add(String contender, Figures figures) {
     figures
         .values()
-        .forEach(
-            (label, value) ->
-                byLabel
-                    .computeIfAbsent(label, unused -> new LinkedHashMap<>())
-                    .computeIfAbsent(contender, unused -> new ArrayList<>())
-                    .add(value));
+        .forEach((label, value) ->
+            byLabel
+                .computeIfAbsent(label, _ -> new LinkedHashMap<>())
+                .computeIfAbsent(contender, _ -> new ArrayList<>())
+                .add(value));
   }
 
   public double median(String contender, String label) {

@@ -30,16 +30,15 @@ final class TopStatements {
     setup
         .jdbc()
         .sql(QUERY)
-        .query(
-            row -> {
-              System.out.printf(
-                  Locale.ROOT,
-                  "%,9.0f %,9d %,10d %8.1f  %s%n",
-                  row.getDouble(1),
-                  row.getLong(2),
-                  row.getLong(3),
-                  row.getDouble(4) / 1e6,
-                  row.getString(5));
-            });
+        .query(row -> {
+          System.out.printf(
+              Locale.ROOT,
+              "%,9.0f %,9d %,10d %8.1f  %s%n",
+              row.getDouble(1),
+              row.getLong(2),
+              row.getLong(3),
+              row.getDouble(4) / 1e6,
+              row.getString(5));
+        });
   }
 }

@@ -63,10 +63,9 @@ public final class KnownKeys {
             .toList();
     List<PropertySource<?>> typed =
         context.getEnvironment().getPropertySources().stream()
-            .filter(
-                source ->
-                    source instanceof OriginTrackedMapPropertySource
-                        || source instanceof CommandLinePropertySource)
+            .filter(source ->
+                source instanceof OriginTrackedMapPropertySource
+                    || source instanceof CommandLinePropertySource)
             .toList();
     List<String> unknown =
         known.unknownIn(typed).stream()
@@ -82,10 +81,9 @@ public final class KnownKeys {
     record Entry(String key, String value) {}
     List<Entry> entries =
         sources.stream()
-            .flatMap(
-                source ->
-                    Stream.of(((EnumerablePropertySource<?>) source).getPropertyNames())
-                        .map(key -> new Entry(key, Objects.toString(source.getProperty(key), ""))))
+            .flatMap(source ->
+                Stream.of(((EnumerablePropertySource<?>) source).getPropertyNames())
+                    .map(key -> new Entry(key, Objects.toString(source.getProperty(key), ""))))
             .filter(entry -> !entry.value().isEmpty())
             .toList();
     return entries.stream()

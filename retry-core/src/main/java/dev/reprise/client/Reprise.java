@@ -100,7 +100,7 @@ public final class Reprise implements AutoCloseable {
     var record = job.write().toRecord(topic, null);
     var acknowledged = new CompletableFuture<Void>();
     try {
-      var unused =
+      var _ =
           producer.send(
               record,
               (metadata, error) -> {

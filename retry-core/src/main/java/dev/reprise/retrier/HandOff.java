@@ -70,20 +70,19 @@ public final class HandOff {
                         ? submit(due, job)
                         : CompletableFuture.failedFuture(error),
                 retrier.toBuilder().executor);
-    var unused = result.whenComplete((value, error) -> local.cancel(true));
+    var _ = result.whenComplete((value, error) -> local.cancel(true));
     return result;
   }
 
   private <T> CompletableFuture<Result<T>> submit(Due due, Supplier<FailedJob> job) {
     return CompletableFuture.completedFuture(job)
         .thenCompose(supplier -> reprise.submit(carryOver(due, supplier.get())))
-        .handle(
-            (acknowledged, error) -> {
-              if (error != null) {
-                throw new HandOffException(due.attempt, AsyncCall.unwrap(error));
-              }
-              return new HandedOff<>(due.attempt.number(), due.delay);
-            });
+        .handle((acknowledged, error) -> {
+          if (error != null) {
+            throw new HandOffException(due.attempt, AsyncCall.unwrap(error));
+          }
+          return new HandedOff<>(due.attempt.number(), due.delay);
+        });
   }
 
   private FailedJob carryOver(Due due, FailedJob job) {

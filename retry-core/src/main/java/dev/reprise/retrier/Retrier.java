@@ -66,11 +66,10 @@ public final class Retrier {
 
   /** As {@link #call}, for work with no result. {@code retryIfResult} does not apply. */
   public <E extends Exception> void run(Call.Action<E> action) throws E {
-    call(
-        () -> {
-          action.run();
-          return NoResult.INSTANCE;
-        });
+    call(() -> {
+      action.run();
+      return NoResult.INSTANCE;
+    });
   }
 
   /**

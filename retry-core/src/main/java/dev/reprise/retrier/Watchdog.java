@@ -19,7 +19,7 @@ final class Watchdog {
   static <T extends @Nullable Object> @Nullable T call(Call<T, ?> call, Duration timeout)
       throws Exception {
     Watchdog watchdog = new Watchdog();
-    var unused =
+    var _ =
         watchdog
             .expired
             .completeOnTimeout(true, timeout.toMillis(), MILLISECONDS)

@@ -2,6 +2,7 @@ package dev.reprise.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Predicate.not;
 
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.Failure.Verdict;
@@ -9,6 +10,7 @@ import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.policy.Moment;
 import dev.reprise.policy.PolicyText;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -150,13 +152,10 @@ final class JobReader {
     if (text == null) {
       return List.of();
     }
-    List<String> entries = new ArrayList<>();
-    for (String entry : text.split(",", -1)) {
-      if (!entry.isBlank()) {
-        entries.add(entry.strip());
-      }
-    }
-    return entries;
+    return Arrays.stream(text.split(",", -1))
+        .map(String::strip)
+        .filter(not(String::isEmpty))
+        .toList();
   }
 
   /** Null where the header is absent. One with a null value counts as empty. */

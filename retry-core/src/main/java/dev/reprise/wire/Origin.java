@@ -30,12 +30,11 @@ public record Origin(
     topic = Text.bounded(topic, MAX_NAME);
     group = Text.boundedOrNull(group, MAX_NAME);
     Map<String, String> kept = new HashMap<>();
-    trace.forEach(
-        (name, value) -> {
-          if (kept.size() < MAX_TRACE_FIELDS) {
-            kept.put(Text.bounded(name, MAX_NAME), Text.bounded(value, MAX_TRACE_VALUE));
-          }
-        });
+    trace.forEach((name, value) -> {
+      if (kept.size() < MAX_TRACE_FIELDS) {
+        kept.put(Text.bounded(name, MAX_NAME), Text.bounded(value, MAX_TRACE_VALUE));
+      }
+    });
     trace = Map.copyOf(kept);
   }
 

@@ -16,13 +16,12 @@ import tools.jackson.core.JsonParser;
 public record Pulse(Instant now, Set<String> paused) {
 
   public byte[] toJson() {
-    return Json.write(
-        out -> {
-          out.writeNumberProperty("v", Json.VERSION);
-          out.writeNumberProperty("now", now.toEpochMilli());
-          out.writeNumberProperty("micros", now.get(ChronoField.MICRO_OF_SECOND) % 1000);
-          Json.strings(out, "paused", paused);
-        });
+    return Json.write(out -> {
+      out.writeNumberProperty("v", Json.VERSION);
+      out.writeNumberProperty("now", now.toEpochMilli());
+      out.writeNumberProperty("micros", now.get(ChronoField.MICRO_OF_SECOND) % 1000);
+      Json.strings(out, "paused", paused);
+    });
   }
 
   /** Reads the JSON form, or throws {@link WireFormatException}. */

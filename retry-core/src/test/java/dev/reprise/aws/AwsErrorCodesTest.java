@@ -51,11 +51,10 @@ class AwsErrorCodesTest {
             .defaultsMode(DefaultsMode.STANDARD)
             .credentialsProvider(
                 StaticCredentialsProvider.create(AwsBasicCredentials.create("test", "test")))
-            .overrideConfiguration(
-                options ->
-                    options
-                        .retryStrategy(AwsRetryStrategy.doNotRetry())
-                        .defaultProfileFile(ProfileFile.aggregator().build()))
+            .overrideConfiguration(options ->
+                options
+                    .retryStrategy(AwsRetryStrategy.doNotRetry())
+                    .defaultProfileFile(ProfileFile.aggregator().build()))
             .build();
     RetryPolicy policy =
         RetryPolicy.builder()

@@ -29,12 +29,11 @@ public final class Policies {
     return option
         .list()
         .ofMaxSize(12)
-        .map(
-            options -> {
-              PolicyBuilder builder = RetryPolicy.builder();
-              options.forEach(each -> each.accept(builder));
-              return builder.build();
-            });
+        .map(options -> {
+          PolicyBuilder builder = RetryPolicy.builder();
+          options.forEach(each -> each.accept(builder));
+          return builder.build();
+        });
   }
 
   static Arbitrary<Duration> durations() {

@@ -28,11 +28,10 @@ class RetrierTest {
         RetryPolicy.builder().backoff(Backoff.parse("exponential")).maxAttempts(3);
     return Retrier.builder(change.apply(policy).build())
         .clock(() -> now)
-        .sleeper(
-            wait -> {
-              slept.add(wait);
-              now = now.plus(wait);
-            });
+        .sleeper(wait -> {
+          slept.add(wait);
+          now = now.plus(wait);
+        });
   }
 
   @Test
@@ -162,7 +161,7 @@ class RetrierTest {
     ChunkAction<Integer> store =
         chunk -> {
           database.call();
-          if (chunk.remove((Integer) 3)) {
+          if (chunk.removeIf(item -> item == 3)) {
             throw new IOException("bad item");
           }
           stored.addAll(chunk);

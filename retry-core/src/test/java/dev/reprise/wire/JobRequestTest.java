@@ -29,22 +29,21 @@ class JobRequestTest {
   @Provide
   Arbitrary<JobRequest> jobs() {
     return Combinators.combine(Policies.any(), Samples.failures(), Samples.payloads())
-        .as(
-            (policy, failure, payload) ->
-                new JobRequest(
-                    "billing",
-                    "charge",
-                    "order/42 é",
-                    "patient",
-                    policy.overrides(),
-                    failure,
-                    3,
-                    Moment.parse("notBefore", "90s"),
-                    List.of("eu", "big spender"),
-                    List.of("mail"),
-                    true,
-                    Samples.ORIGIN,
-                    payload));
+        .as((policy, failure, payload) ->
+            new JobRequest(
+                "billing",
+                "charge",
+                "order/42 é",
+                "patient",
+                policy.overrides(),
+                failure,
+                3,
+                Moment.parse("notBefore", "90s"),
+                List.of("eu", "big spender"),
+                List.of("mail"),
+                true,
+                Samples.ORIGIN,
+                payload));
   }
 
   @Property(seed = "1", tries = 300)

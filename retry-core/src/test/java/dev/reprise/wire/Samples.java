@@ -26,8 +26,7 @@ final class Samples {
     var text = Arbitraries.strings().all().ofMaxLength(30).map(String::strip).injectNull(0.2);
     return Combinators.combine(
             name, name.list().ofMaxSize(3), text, text, Arbitraries.of(Failure.Verdict.class))
-        .as(
-            (first, others, message, trace, verdict) ->
-                new Failure(first, others, message, trace, verdict, null, null));
+        .as((first, others, message, trace, verdict) ->
+            new Failure(first, others, message, trace, verdict, null, null));
   }
 }

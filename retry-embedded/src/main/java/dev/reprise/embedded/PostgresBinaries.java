@@ -16,7 +16,7 @@ import org.tukaani.xz.XZInputStream;
 
 /** The Postgres programs on the class path, unpacked once into the user's cache folder. */
 final class PostgresBinaries {
-  static final String VERSION = "18.3.0";
+  static final String VERSION = "18.7.0";
 
   private static final Path HOME =
       Path.of(System.getProperty("user.home"), ".cache", "reprise", "postgres-" + VERSION);

@@ -107,10 +107,9 @@ public final class TestServers {
   private static void removeAtExit(Runnable stop, Path folder) {
     Runtime.getRuntime()
         .addShutdownHook(
-            new Thread(
-                () -> {
-                  stop.run();
-                  Folders.delete(folder);
-                }));
+            new Thread(() -> {
+              stop.run();
+              Folders.delete(folder);
+            }));
   }
 }

@@ -76,11 +76,10 @@ class ControlsIT {
     rig.awaitWindows(queue.name(), window -> window.status().breaker() != null);
     var down = new AtomicBoolean(true);
     try (var worker =
-        queue.worker(
-            job ->
-                down.get() || job.id().equals("poison")
-                    ? FakeWorker.fail(job)
-                    : FakeWorker.succeed(job))) {
+        queue.worker(job ->
+            down.get() || job.id().equals("poison")
+                ? FakeWorker.fail(job)
+                : FakeWorker.succeed(job))) {
       queue.submit("poison", "backoff=500ms", "max-attempts=4");
       queue.submitMany(60, "backoff=500ms", "max-attempts=4");
       eventually().until(() -> queue.holds().contains("breaker-open"));

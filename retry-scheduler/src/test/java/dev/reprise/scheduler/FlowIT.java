@@ -97,13 +97,10 @@ class FlowIT {
       notices.subscribe(List.of(rig.topics.dlq()));
       Set<String> keys = new HashSet<>();
       eventually()
-          .untilAsserted(
-              () -> {
-                notices
-                    .poll(Duration.ofMillis(100))
-                    .forEach(n -> keys.add(new String(n.key(), UTF_8)));
-                assertThat(keys).contains(queue.name() + "/exhausted", queue.name() + "/late");
-              });
+          .untilAsserted(() -> {
+            notices.poll(Duration.ofMillis(100)).forEach(n -> keys.add(new String(n.key(), UTF_8)));
+            assertThat(keys).contains(queue.name() + "/exhausted", queue.name() + "/late");
+          });
     }
   }
 
@@ -145,11 +142,10 @@ class FlowIT {
   void spendsNoAttemptOnAWorkerThatLacksTheType() throws Exception {
     var deployed = new AtomicBoolean();
     try (var worker =
-        queue.worker(
-            job ->
-                deployed.get()
-                    ? FakeWorker.succeed(job)
-                    : FakeWorker.outcome(job, Outcome.Kind.UNHANDLED, null, null))) {
+        queue.worker(job ->
+            deployed.get()
+                ? FakeWorker.succeed(job)
+                : FakeWorker.outcome(job, Outcome.Kind.UNHANDLED, null, null))) {
       queue.submit("a", "backoff=1ms", "max-attempts=2");
       eventually().until(() -> worker.runs.size() > 1 && queue.holds().contains("no-worker"));
       deployed.set(true);

@@ -33,10 +33,9 @@ class LifecycleIT {
         done.set(true);
 
         eventually()
-            .untilAsserted(
-                () ->
-                    assertThat(rig.sql("select id from job").query(String.class).list())
-                        .containsExactly("dead"));
+            .untilAsserted(() ->
+                assertThat(rig.sql("select id from job").query(String.class).list())
+                    .containsExactly("dead"));
         assertThat(worker.jobs()).extracting(Dispatch::ticket).doesNotHaveDuplicates();
         assertThat(rig.sql("select count(*) from attempt").query(Long.class).single()).isOne();
         assertThat(rig.sql("select count(*) from job_tag").query(Long.class).single()).isZero();
@@ -64,11 +63,10 @@ class LifecycleIT {
       eventually()
           .ignoreExceptions()
           .during(Duration.ofSeconds(1))
-          .until(
-              () -> {
-                rig.admin.alterConsumerGroupOffsets(group, commits).all().get();
-                return true;
-              });
+          .until(() -> {
+            rig.admin.alterConsumerGroupOffsets(group, commits).all().get();
+            return true;
+          });
       Map<String, Object> client = Map.of("bootstrap.servers", TestServers.kafka());
       try (var producer =
           new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {

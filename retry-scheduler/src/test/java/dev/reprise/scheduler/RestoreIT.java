@@ -47,10 +47,9 @@ class RestoreIT {
         queue.awaitState("done", "succeeded");
         eventually().until(() -> !runsOf(worker, "running").isEmpty());
         eventually()
-            .until(
-                () ->
-                    rig.sql("select from bookmark where feed = 'adopt'").query().listOfRows().size()
-                        == 1);
+            .until(() ->
+                rig.sql("select from bookmark where feed = 'adopt'").query().listOfRows().size()
+                    == 1);
         backUp();
 
         worker.report(FakeWorker.succeed(runsOf(worker, "running").get(0)));
@@ -75,10 +74,9 @@ class RestoreIT {
         eventually().ignoreExceptions().until(() -> queue.count("succeeded") == 23);
         eventually()
             .ignoreExceptions()
-            .untilAsserted(
-                () ->
-                    assertThat(deadValues(rig))
-                        .containsExactlyInAnyOrder("before the restore", "after the restore"));
+            .untilAsserted(() ->
+                assertThat(deadValues(rig))
+                    .containsExactlyInAnyOrder("before the restore", "after the restore"));
         assertThat(runsOf(worker, "job-0")).hasSizeGreaterThan(1);
         assertThat(runsOf(worker, "done")).hasSize(1);
       }
@@ -116,13 +114,12 @@ class RestoreIT {
   private void disconnectAnd(String statement) {
     eventually()
         .ignoreExceptions()
-        .untilAsserted(
-            () -> {
-              server.execute(
-                  "select pg_terminate_backend(pid) from pg_stat_activity where datname = '%s'"
-                      .formatted(live));
-              server.execute(statement);
-            });
+        .untilAsserted(() -> {
+          server.execute(
+              "select pg_terminate_backend(pid) from pg_stat_activity where datname = '%s'"
+                  .formatted(live));
+          server.execute(statement);
+        });
   }
 
   private static void awaitCommitted(Rig rig, String feed, String topic) {

@@ -96,11 +96,10 @@ final class Rig implements AutoCloseable {
   /** Waits until every scheduler's view of the queue is as wanted. */
   void awaitWindows(String queue, Predicate<Window> wanted) {
     eventually()
-        .until(
-            () ->
-                schedulers.stream()
-                    .map(scheduler -> scheduler.getBean(Windows.class).of(queue))
-                    .allMatch(window -> window != null && wanted.test(window)));
+        .until(() ->
+            schedulers.stream()
+                .map(scheduler -> scheduler.getBean(Windows.class).of(queue))
+                .allMatch(window -> window != null && wanted.test(window)));
   }
 
   KafkaConsumer<byte[], byte[]> consumer(String group) {
@@ -125,7 +124,7 @@ final class Rig implements AutoCloseable {
   }
 
   void send(ProducerRecord<byte[], byte[]> record) {
-    var unused = producer.send(record);
+    var _ = producer.send(record);
   }
 
   @Override

@@ -52,11 +52,10 @@ public final class Standalone implements Callable<Integer> {
     int status =
         new CommandLine(new Standalone(arguments[0].equals("demo")))
             .setCommandName("./reprise " + arguments[0])
-            .setExecutionExceptionHandler(
-                (failure, command, parsed) -> {
-                  System.err.println("reprise: " + Refusal.explain(failure));
-                  return 1;
-                })
+            .setExecutionExceptionHandler((failure, command, parsed) -> {
+              System.err.println("reprise: " + Refusal.explain(failure));
+              return 1;
+            })
             .execute(Arrays.copyOfRange(arguments, 1, arguments.length));
     if (status != 0) {
       System.exit(status);

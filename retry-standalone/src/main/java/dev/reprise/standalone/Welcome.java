@@ -49,17 +49,17 @@ final class Welcome {
     // A token that the person supplied is theirs to keep off the screen.
     boolean generated = servers.hasGeneratedToken();
     return """
-        %s. Ctrl-C stops it.
-          Console   %s/console/sign-in%s
-          Kafka     %s%s
-          Postgres  %s
-          Log       %s
+    %s. Ctrl-C stops it.
+      Console   %s/console/sign-in%s
+      Kafka     %s%s
+      Postgres  %s
+      Log       %s
 
-        Publish a failed job, then read its history:
-          echo '{"order":42}' | kcat -P -b %s -t %s -H reprise-type=webhook -H reprise-id=order-42
-          curl -H "Authorization: Bearer %s" %s/v1/queues/default/jobs/order-42/attempts
-        %s
-        """
+    Publish a failed job, then read its history:
+      echo '{"order":42}' | kcat -P -b %s -t %s -H reprise-type=webhook -H reprise-id=order-42
+      curl -H "Authorization: Bearer %s" %s/v1/queues/default/jobs/order-42/attempts
+    %s
+    """
         .formatted(
             READY,
             base,

@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.reprise.embedded.Programs;
 import dev.reprise.embedded.TestServers;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -38,14 +37,14 @@ class ConsoleBrowserIT {
 
   @BeforeAll
   static void openBrowser() throws IOException {
-    Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
-    Optional<File> chromedriver = onPath("chromedriver");
+    Optional<Path> chromium = Programs.find("chromium", "chromium-browser", "google-chrome");
+    Optional<Path> chromedriver = Programs.find("chromedriver");
     if (chromium.isEmpty() || chromedriver.isEmpty()) {
       System.out.println(
           "Skipping the console's browser test: it needs chromium and chromedriver on PATH");
     }
     assumeTrue(chromium.isPresent() && chromedriver.isPresent(), "needs chromium and chromedriver");
-    var options = new ChromeOptions().setBinary(chromium.get());
+    var options = new ChromeOptions().setBinary(chromium.get().toFile());
     options.addArguments(
         "--headless",
         "--disable-gpu",
@@ -61,7 +60,7 @@ class ConsoleBrowserIT {
     }
     driver =
         new ChromeDriverService.Builder()
-            .usingDriverExecutable(chromedriver.get())
+            .usingDriverExecutable(chromedriver.get().toFile())
             .usingAnyFreePort()
             .build();
     driver.start();
@@ -161,12 +160,5 @@ class ConsoleBrowserIT {
         .atMost(Rest.PATIENCE)
         .ignoreExceptions()
         .untilAsserted(() -> assertThat(browser.findElement(where).getText()).contains(parts));
-  }
-
-  private static Optional<File> onPath(String... names) {
-    return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-        .flatMap(folder -> Arrays.stream(names).map(name -> new File(folder, name)))
-        .filter(File::canExecute)
-        .findFirst();
   }
 }

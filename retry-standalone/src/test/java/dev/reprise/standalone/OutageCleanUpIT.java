@@ -82,12 +82,11 @@ class OutageCleanUpIT {
     RetryPolicy once = RetryPolicy.builder().maxAttempts(1).build();
     CompletableFuture.allOf(
             IntStream.range(0, JOBS)
-                .mapToObj(
-                    order ->
-                        FailedJob.of("default", "charge", "" + order)
-                            .id("order-" + order)
-                            .policy(once)
-                            .cause(failureOf(order)))
+                .mapToObj(order ->
+                    FailedJob.of("default", "charge", "" + order)
+                        .id("order-" + order)
+                        .policy(once)
+                        .cause(failureOf(order)))
                 .map(client::submit)
                 .toArray(CompletableFuture[]::new))
         .join();

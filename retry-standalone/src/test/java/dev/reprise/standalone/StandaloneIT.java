@@ -9,6 +9,7 @@ import dev.reprise.client.FailedJob;
 import dev.reprise.client.Reprise;
 import dev.reprise.embedded.JavaProcess;
 import dev.reprise.embedded.Ports;
+import dev.reprise.embedded.Programs;
 import dev.reprise.policy.Backoff;
 import dev.reprise.policy.RetryPolicy;
 import java.io.IOException;
@@ -51,7 +52,9 @@ class StandaloneIT {
   @Test
   @Order(1)
   void theLinesInTheReadmeWorkAsPasted() throws Exception {
-    assumeTrue(shell("command -v kcat && command -v curl").waitFor() == 0, "needs kcat and curl");
+    assumeTrue(
+        Programs.find("kcat").isPresent() && Programs.find("curl").isPresent(),
+        "needs kcat and curl");
 
     pasteFromReadme("reprise-id=order-42");
     api.awaitState("default", "order-42", "succeeded");
@@ -94,7 +97,8 @@ class StandaloneIT {
     api.post(
         "/v1/queues/default/jobs",
         """
-        {"id": "stored", "type": "webhook", "policy": {"backoff": "1h"}}""");
+        {"id": "stored", "type": "webhook", "policy": {"backoff": "1h"}}\
+        """);
     try (Reprise producer = Reprise.connect("127.0.0.1:" + KAFKA_PORT)) {
       producer
           .submit(

@@ -58,11 +58,10 @@ public final class Database {
    * look-ups: each statement walks an index and probes the other tables row by row.
    */
   public <T> T read(Function<Instant, T> work) {
-    return inTransaction(
-        () -> {
-          sql.named("snapshot").update();
-          return work.apply(time("begin-read"));
-        });
+    return inTransaction(() -> {
+      sql.named("snapshot").update();
+      return work.apply(time("begin-read"));
+    });
   }
 
   public Instant now() {

@@ -57,21 +57,20 @@ public final class Sql {
     if (rows.isEmpty()) {
       return;
     }
-    template.execute(
-        (Connection connection) -> {
-          CopyIn copy =
-              connection
-                  .unwrap(PGConnection.class)
-                  .getCopyAPI()
-                  .copyIn(requireNonNull(statements.get(name), name));
-          try {
-            CopyRow.write(copy, rows, columns);
-          } catch (RuntimeException | Error e) {
-            // The connection would otherwise wait for the end of the data for ever.
-            copy.cancelCopy();
-            throw e;
-          }
-          return copy;
-        });
+    template.execute((Connection connection) -> {
+      CopyIn copy =
+          connection
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyIn(requireNonNull(statements.get(name), name));
+      try {
+        CopyRow.write(copy, rows, columns);
+      } catch (RuntimeException | Error e) {
+        // The connection would otherwise wait for the end of the data for ever.
+        copy.cancelCopy();
+        throw e;
+      }
+      return copy;
+    });
   }
 }

@@ -105,7 +105,7 @@ public final class StandIn implements AutoCloseable {
   }
 
   public void send(ProducerRecord<byte[], byte[]> record) {
-    var unused = producer.send(record);
+    var _ = producer.send(record);
   }
 
   public void flush() {

@@ -76,10 +76,9 @@ class WorkerIT {
   void releaseHandlers() {
     PERMITS.release(1000);
     eventually()
-        .until(
-            () ->
-                meter("running", "default") + meter("running", "narrow") == 0
-                    && !PERMITS.hasQueuedThreads());
+        .until(() ->
+            meter("running", "default") + meter("running", "narrow") == 0
+                && !PERMITS.hasQueuedThreads());
     PERMITS.drainPermits();
     STARTED.clear();
   }

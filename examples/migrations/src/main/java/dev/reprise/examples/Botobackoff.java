@@ -57,11 +57,10 @@ public final class Botobackoff {
         .defaultsMode(DefaultsMode.STANDARD)
         .credentialsProvider(
             StaticCredentialsProvider.create(AwsBasicCredentials.create("example", "example")))
-        .overrideConfiguration(
-            options ->
-                options
-                    .retryStrategy(AwsRetryStrategy.doNotRetry())
-                    .defaultProfileFile(ProfileFile.aggregator().build()))
+        .overrideConfiguration(options ->
+            options
+                .retryStrategy(AwsRetryStrategy.doNotRetry())
+                .defaultProfileFile(ProfileFile.aggregator().build()))
         .build();
   }
 

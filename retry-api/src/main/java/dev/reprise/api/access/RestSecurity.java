@@ -46,32 +46,28 @@ class RestSecurity {
                   ? "Send a token in the header 'Authorization: Bearer TOKEN'"
                   : "The token is not valid");
         };
-    return http.securityMatchers(
-            paths ->
-                paths.requestMatchers("/v1/**").requestMatchers(EndpointRequest.toAnyEndpoint()))
-        .authorizeHttpRequests(
-            paths ->
-                paths
-                    .requestMatchers(EndpointRequest.to("health", "prometheus"))
-                    .permitAll()
-                    .dispatcherTypeMatchers(DispatcherType.ASYNC)
-                    .permitAll()
-                    .requestMatchers(EndpointRequest.toAnyEndpoint())
-                    .access(
-                        (proof, request) ->
-                            new AuthorizationDecision(
-                                callers
-                                    .of(proof.get())
-                                    .filter(caller -> caller.mayEverywhere(Role.ADMIN))
-                                    .isPresent()))
-                    .anyRequest()
-                    .authenticated())
-        .oauth2ResourceServer(
-            server ->
-                server
-                    .bearerTokenResolver(RestSecurity::bearerToken)
-                    .authenticationManagerResolver(request -> bearerTokens)
-                    .authenticationEntryPoint(refuse))
+    return http.securityMatchers(paths ->
+            paths.requestMatchers("/v1/**").requestMatchers(EndpointRequest.toAnyEndpoint()))
+        .authorizeHttpRequests(paths ->
+            paths
+                .requestMatchers(EndpointRequest.to("health", "prometheus"))
+                .permitAll()
+                .dispatcherTypeMatchers(DispatcherType.ASYNC)
+                .permitAll()
+                .requestMatchers(EndpointRequest.toAnyEndpoint())
+                .access((proof, request) ->
+                    new AuthorizationDecision(
+                        callers
+                            .of(proof.get())
+                            .filter(caller -> caller.mayEverywhere(Role.ADMIN))
+                            .isPresent()))
+                .anyRequest()
+                .authenticated())
+        .oauth2ResourceServer(server ->
+            server
+                .bearerTokenResolver(RestSecurity::bearerToken)
+                .authenticationManagerResolver(request -> bearerTokens)
+                .authenticationEntryPoint(refuse))
         .exceptionHandling(errors -> errors.authenticationEntryPoint(refuse))
         .sessionManagement(
             sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
@@ -98,10 +94,9 @@ class RestSecurity {
     return proof ->
         tokens
             .authenticate(String.valueOf(proof.getCredentials()))
-            .or(
-                () ->
-                    jwts.filter(provider -> provider.supports(proof.getClass()))
-                        .map(provider -> provider.authenticate(proof)))
+            .or(() ->
+                jwts.filter(provider -> provider.supports(proof.getClass()))
+                    .map(provider -> provider.authenticate(proof)))
             .orElseThrow(() -> new InvalidBearerTokenException("Unknown token"));
   }
 

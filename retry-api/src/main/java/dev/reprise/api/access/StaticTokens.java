@@ -35,10 +35,9 @@ public final class StaticTokens {
   public Optional<Authentication> authenticate(String token) {
     String digest = digest(token);
     return callerOf(digest)
-        .map(
-            caller ->
-                UsernamePasswordAuthenticationToken.authenticated(
-                    new Holder(caller.name(), digest), null, List.of()));
+        .map(caller ->
+            UsernamePasswordAuthenticationToken.authenticated(
+                new Holder(caller.name(), digest), null, List.of()));
   }
 
   public boolean isEmpty() {

@@ -39,44 +39,36 @@ class ConsoleSecurity {
         request -> request.getMethod().equals("GET") && request.getServletPath().startsWith(HOME));
     http.csrf(csrf -> csrf.csrfTokenRepository(new CookieCsrfTokenRepository()))
         .requestCache(cache -> cache.requestCache(wantedPage))
-        .authorizeHttpRequests(
-            paths ->
-                paths
-                    .dispatcherTypeMatchers(DispatcherType.ERROR, DispatcherType.ASYNC)
-                    .permitAll()
-                    .requestMatchers(SIGN_IN, "/assets/**")
-                    .permitAll()
-                    .anyRequest()
-                    .authenticated())
-        .formLogin(
-            form ->
-                form.loginPage(SIGN_IN)
-                    .passwordParameter("token")
-                    .defaultSuccessUrl(HOME)
-                    .failureHandler(ConsoleSecurity::refuse))
+        .authorizeHttpRequests(paths ->
+            paths
+                .dispatcherTypeMatchers(DispatcherType.ERROR, DispatcherType.ASYNC)
+                .permitAll()
+                .requestMatchers(SIGN_IN, "/assets/**")
+                .permitAll()
+                .anyRequest()
+                .authenticated())
+        .formLogin(form ->
+            form.loginPage(SIGN_IN)
+                .passwordParameter("token")
+                .defaultSuccessUrl(HOME)
+                .failureHandler(ConsoleSecurity::refuse))
         .logout(out -> out.logoutUrl("/console/sign-out").logoutSuccessUrl(SIGN_IN))
-        .exceptionHandling(
-            errors ->
-                errors
-                    .authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint(SIGN_IN))
-                    .accessDeniedHandler(
-                        (request, response, denied) ->
-                            problems.render(
-                                Problems.forbidden(
-                                    "The form has expired. Go back, reload the page and send it again."),
-                                request,
-                                response)))
-        .headers(
-            headers ->
-                headers
-                    .contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
-                    .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)));
+        .exceptionHandling(errors ->
+            errors
+                .authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint(SIGN_IN))
+                .accessDeniedHandler((request, response, denied) ->
+                    problems.render(
+                        Problems.forbidden(
+                            "The form has expired. Go back, reload the page and send it again."),
+                        request,
+                        response)))
+        .headers(headers ->
+            headers
+                .contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
+                .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)));
     if (providers.isPresent()) {
-      http.oauth2Login(
-          oidc ->
-              oidc.loginPage(SIGN_IN)
-                  .defaultSuccessUrl(HOME)
-                  .failureHandler(ConsoleSecurity::refuse));
+      http.oauth2Login(oidc ->
+          oidc.loginPage(SIGN_IN).defaultSuccessUrl(HOME).failureHandler(ConsoleSecurity::refuse));
     }
     return http.build();
   }

@@ -48,19 +48,18 @@ final class EveryPage {
   void share(@Nullable Authentication proof, HttpServletRequest request, Model model) {
     callers
         .of(proof)
-        .ifPresent(
-            caller -> {
-              HttpSession session = request.getSession();
-              if (Instant.ofEpochMilli(session.getCreationTime())
-                  .plus(LONGEST_SESSION)
-                  .isBefore(Instant.now())) {
-                session.invalidate();
-                throw new ResponseStatusException(HttpStatus.UNAUTHORIZED);
-              }
-              model.addAttribute("user", new User(caller));
-              model.addAttribute("show", new Show(database.now()));
-              model.addAttribute("here", new Here(request));
-            });
+        .ifPresent(caller -> {
+          HttpSession session = request.getSession();
+          if (Instant.ofEpochMilli(session.getCreationTime())
+              .plus(LONGEST_SESSION)
+              .isBefore(Instant.now())) {
+            session.invalidate();
+            throw new ResponseStatusException(HttpStatus.UNAUTHORIZED);
+          }
+          model.addAttribute("user", new User(caller));
+          model.addAttribute("show", new Show(database.now()));
+          model.addAttribute("here", new Here(request));
+        });
   }
 
   @ExceptionHandler

@@ -58,11 +58,10 @@ public final class Here {
     return parameters.isEmpty()
         ? path
         : parameters.entrySet().stream()
-            .map(
-                each ->
-                    URLEncoder.encode(each.getKey(), UTF_8)
-                        + "="
-                        + URLEncoder.encode(each.getValue(), UTF_8))
+            .map(each ->
+                URLEncoder.encode(each.getKey(), UTF_8)
+                    + "="
+                    + URLEncoder.encode(each.getValue(), UTF_8))
             .collect(joining("&", path + "?", ""));
   }
 }

@@ -72,11 +72,10 @@ final class QueuePages {
     var activity = activity(caller, page.map(QueueView::name).items(), period);
     period.plot(
         IntStream.range(0, Period.STEPS)
-            .mapToObj(
-                step ->
-                    activity.values().stream()
-                        .map(series -> series.get(step))
-                        .reduce(Activity.NONE, Activity::plus))
+            .mapToObj(step ->
+                activity.values().stream()
+                    .map(series -> series.get(step))
+                    .reduce(Activity.NONE, Activity::plus))
             .toList(),
         model);
     model.addAttribute("page", page);

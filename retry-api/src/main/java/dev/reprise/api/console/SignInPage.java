@@ -20,12 +20,10 @@ final class SignInPage {
 
   SignInPage(StaticTokens tokens, Optional<OAuth2ClientProperties> clients) {
     this.tokens = tokens;
-    clients.ifPresent(
-        all ->
-            all.getRegistration()
-                .forEach(
-                    (id, client) ->
-                        providers.put(id, requireNonNullElse(client.getClientName(), id))));
+    clients.ifPresent(all ->
+        all.getRegistration()
+            .forEach(
+                (id, client) -> providers.put(id, requireNonNullElse(client.getClientName(), id))));
   }
 
   @GetMapping(ConsoleSecurity.SIGN_IN)

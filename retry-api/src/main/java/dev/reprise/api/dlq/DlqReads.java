@@ -45,16 +45,15 @@ public final class DlqReads {
             ? null
             : paging.key(pair(DeadJobs.Death::new), new DeadJobs.Death(0, 0));
     int limit = paging.size();
-    return database.read(
-        now -> {
-          Page<Long> page =
-              Page.of(
-                      dead.latest(resolved, after, limit + 1),
-                      limit,
-                      death -> death.atMicros() + " " + death.serial())
-                  .map(DeadJobs.Death::serial);
-          return new Page<>(reads.views(caller, page.items(), now), page.next());
-        });
+    return database.read(now -> {
+      Page<Long> page =
+          Page.of(
+                  dead.latest(resolved, after, limit + 1),
+                  limit,
+                  death -> death.atMicros() + " " + death.serial())
+              .map(DeadJobs.Death::serial);
+      return new Page<>(reads.views(caller, page.items(), now), page.next());
+    });
   }
 
   /** The largest group first. */
@@ -62,17 +61,16 @@ public final class DlqReads {
     JobFilter resolved = selections.dead(caller, Role.VIEWER, filter);
     DeadJobs.Rank after = paging.key(pair(DeadJobs.Rank::new), TOP);
     int limit = paging.size();
-    return database.read(
-        now -> {
-          Page<DeadJobs.Group> page =
-              Page.of(
-                  dead.groups(resolved, after, limit + 1),
-                  limit,
-                  group -> group.rank().jobs() + " " + group.rank().cause());
-          Iterator<JobView> samples =
-              reads.views(caller, page.map(DeadJobs.Group::sample).items(), now).iterator();
-          return page.map(group -> GroupView.of(group, samples.next()));
-        });
+    return database.read(now -> {
+      Page<DeadJobs.Group> page =
+          Page.of(
+              dead.groups(resolved, after, limit + 1),
+              limit,
+              group -> group.rank().jobs() + " " + group.rank().cause());
+      Iterator<JobView> samples =
+          reads.views(caller, page.map(DeadJobs.Group::sample).items(), now).iterator();
+      return page.map(group -> GroupView.of(group, samples.next()));
+    });
   }
 
   private static <K> Function<String, K> pair(BiFunction<Long, Long, K> key) {

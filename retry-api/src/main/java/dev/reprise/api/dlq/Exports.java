@@ -101,21 +101,20 @@ public final class Exports {
 
   /** Leaves out the jobs that have been replayed or discarded since they were selected. */
   private List<JobDetail> details(Caller caller, List<JobSummary> part) {
-    return database.read(
-        now -> {
-          Map<Long, Job> stored =
-              jobs.load(part.stream().map(JobSummary::serial).toList(), Integer.MAX_VALUE);
-          List<JobDetail> details = new ArrayList<>();
-          for (JobSummary summary : part) {
-            Job job = stored.get(summary.serial());
-            if (job != null
-                && summary.standing().reason() != null
-                && caller.seesContent(job.lane().queue())) {
-              details.add(
-                  JobDetail.of(JobView.of(summary, caller, now), requireNonNull(job.payload())));
-            }
-          }
-          return details;
-        });
+    return database.read(now -> {
+      Map<Long, Job> stored =
+          jobs.load(part.stream().map(JobSummary::serial).toList(), Integer.MAX_VALUE);
+      List<JobDetail> details = new ArrayList<>();
+      for (JobSummary summary : part) {
+        Job job = stored.get(summary.serial());
+        if (job != null
+            && summary.standing().reason() != null
+            && caller.seesContent(job.lane().queue())) {
+          details.add(
+              JobDetail.of(JobView.of(summary, caller, now), requireNonNull(job.payload())));
+        }
+      }
+      return details;
+    });
   }
 }

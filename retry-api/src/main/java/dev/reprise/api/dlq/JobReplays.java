@@ -72,20 +72,19 @@ public final class JobReplays {
     replays.check(edit);
     try {
       Job job =
-          database.write(
-              now -> {
-                if (!replays.replay(serial, edit, other -> caller.may(Role.OPERATOR, other), now)) {
-                  throw Problems.conflict(
-                      "Only a dead job, or a cancelled one with no attempt under way, can be replayed");
-                }
-                audit.record(
-                    caller,
-                    "job.replay",
-                    Names.queue(queue),
-                    Names.id(id),
-                    Map.of("edited", changes.parts()));
-                return requireNonNull(jobs.load(List.of(serial), -1).get(serial));
-              });
+          database.write(now -> {
+            if (!replays.replay(serial, edit, other -> caller.may(Role.OPERATOR, other), now)) {
+              throw Problems.conflict(
+                  "Only a dead job, or a cancelled one with no attempt under way, can be replayed");
+            }
+            audit.record(
+                caller,
+                "job.replay",
+                Names.queue(queue),
+                Names.id(id),
+                Map.of("edited", changes.parts()));
+            return requireNonNull(jobs.load(List.of(serial), -1).get(serial));
+          });
       return reads.get(caller, job.lane().queue(), job.id());
     } catch (QueueDeniedException e) {
       throw Problems.forbidden(requireNonNull(e.getMessage()));

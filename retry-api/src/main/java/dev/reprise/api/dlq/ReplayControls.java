@@ -68,19 +68,18 @@ public final class ReplayControls {
       String verb,
       @Nullable Object detail,
       LongPredicate change) {
-    return database.write(
-        now -> {
-          if (!change.test(replay.id())) {
-            throw Problems.conflict("The replay has ended");
-          }
-          audit.record(
-              caller,
-              "replay." + verb,
-              Selections.onlyQueue(replay.queues()),
-              Long.toString(replay.id()),
-              detail);
-          return ReplayView.of(bulk.find(replay.id()).orElseThrow(), caller);
-        });
+    return database.write(now -> {
+      if (!change.test(replay.id())) {
+        throw Problems.conflict("The replay has ended");
+      }
+      audit.record(
+          caller,
+          "replay." + verb,
+          Selections.onlyQueue(replay.queues()),
+          Long.toString(replay.id()),
+          detail);
+      return ReplayView.of(bulk.find(replay.id()).orElseThrow(), caller);
+    });
   }
 
   private BulkReplay find(Caller caller, Role role, long id) {

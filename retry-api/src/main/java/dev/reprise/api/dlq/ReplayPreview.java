@@ -43,9 +43,8 @@ public record ReplayPreview(
             .map(type -> new TypeCount(type.getKey().get(0), type.getKey().get(1), type.getValue()))
             .toList(),
         byTopic.entrySet().stream()
-            .map(
-                topic ->
-                    new OriginCount(topic.getKey(), topic.getValue(), groups.get(topic.getKey())))
+            .map(topic ->
+                new OriginCount(topic.getKey(), topic.getValue(), groups.get(topic.getKey())))
             .toList());
   }
 }

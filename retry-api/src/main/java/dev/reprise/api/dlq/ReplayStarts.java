@@ -51,25 +51,24 @@ public final class ReplayStarts {
   /** Fixes the selection, which schedulers then work through. */
   public ReplayView start(Caller caller, ReplayRequest request) {
     BulkReplays.Order order = order(caller, request);
-    return database.write(
-        now -> {
-          BulkReplay replay = bulk.find(bulk.start(order)).orElseThrow();
-          audit.record(
-              caller,
-              "replay.start",
-              Selections.onlyQueue(replay.queues()),
-              Long.toString(replay.id()),
-              Map.of(
-                  "filter",
-                  selections.shown(request.selection()),
-                  "matched",
-                  replay.counts().matched(),
-                  "edited",
-                  request.edit().parts(),
-                  "pace",
-                  order.throttle()));
-          return ReplayView.of(replay, caller);
-        });
+    return database.write(now -> {
+      BulkReplay replay = bulk.find(bulk.start(order)).orElseThrow();
+      audit.record(
+          caller,
+          "replay.start",
+          Selections.onlyQueue(replay.queues()),
+          Long.toString(replay.id()),
+          Map.of(
+              "filter",
+              selections.shown(request.selection()),
+              "matched",
+              replay.counts().matched(),
+              "edited",
+              request.edit().parts(),
+              "pace",
+              order.throttle()));
+      return ReplayView.of(replay, caller);
+    });
   }
 
   private BulkReplays.Order order(Caller caller, ReplayRequest request) {

@@ -46,8 +46,7 @@ final class OpenApiDescription implements OpenApiCustomizer {
                     .addMediaType("application/problem+json", new MediaType().schema(problem))));
     api.getPaths().values().stream()
         .flatMap(path -> path.readOperations().stream())
-        .forEach(
-            call ->
-                call.getResponses().addApiResponse("default", new ApiResponse().$ref("Problem")));
+        .forEach(call ->
+            call.getResponses().addApiResponse("default", new ApiResponse().$ref("Problem")));
   }
 }

@@ -49,14 +49,13 @@ public final class JobActions {
 
   private boolean act(Caller caller, String queue, String id, String action, LongPredicate change) {
     long serial = reads.serial(caller, Role.OPERATOR, queue, id);
-    return database.write(
-        now -> {
-          boolean done = change.test(serial);
-          if (done) {
-            audit.record(caller, action, Names.queue(queue), Names.id(id), null);
-          }
-          return done;
-        });
+    return database.write(now -> {
+      boolean done = change.test(serial);
+      if (done) {
+        audit.record(caller, action, Names.queue(queue), Names.id(id), null);
+      }
+      return done;
+    });
   }
 
   private static RuntimeException refused(JobDetail job, String rule) {

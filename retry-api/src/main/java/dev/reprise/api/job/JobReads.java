@@ -41,26 +41,22 @@ public final class JobReads {
 
   public JobDetail get(Caller caller, String queue, String id) {
     String stored = caller.require(Role.VIEWER, queue);
-    return database.read(
-        now -> {
-          JobSummary job =
-              summaries.find(stored, Names.id(id)).orElseThrow(() -> missing(stored, id));
-          Job bytes =
-              requireNonNull(jobs.load(List.of(job.serial()), Integer.MAX_VALUE).get(job.serial()));
-          return JobDetail.of(JobView.of(job, caller, now), requireNonNull(bytes.payload()));
-        });
+    return database.read(now -> {
+      JobSummary job = summaries.find(stored, Names.id(id)).orElseThrow(() -> missing(stored, id));
+      Job bytes =
+          requireNonNull(jobs.load(List.of(job.serial()), Integer.MAX_VALUE).get(job.serial()));
+      return JobDetail.of(JobView.of(job, caller, now), requireNonNull(bytes.payload()));
+    });
   }
 
   /** The last accepted first. */
   public Page<JobView> list(Caller caller, Filter filter, Paging paging) {
-    return database.read(
-        now -> {
-          JobFilter resolved = filter.resolve(caller, Role.VIEWER, now);
-          JobSearch.Found found =
-              search.find(resolved, paging.number(Long.MAX_VALUE), paging.size());
-          return new Page<>(
-              views(caller, found.serials(), now), Fields.optional(found.next(), Paging::cursorOf));
-        });
+    return database.read(now -> {
+      JobFilter resolved = filter.resolve(caller, Role.VIEWER, now);
+      JobSearch.Found found = search.find(resolved, paging.number(Long.MAX_VALUE), paging.size());
+      return new Page<>(
+          views(caller, found.serials(), now), Fields.optional(found.next(), Paging::cursorOf));
+    });
   }
 
   /** Jobs that the caller is known to have access to. Call within {@link Database#read}. */

@@ -48,27 +48,25 @@ final class Submissions {
     String stored = caller.require(Role.OPERATOR, queue);
     NewJob job =
         admission.begin().admit(submission.toRequest(stored), () -> UUID.randomUUID().toString());
-    return database.write(
-        now -> {
-          Duplicates.Sorted sorted = duplicates.sort(List.of(job));
-          if (!sorted.conflicts().isEmpty()) {
-            var conflict =
-                Problems.conflict(
-                    "id: a job with another type, key, value or headers already has the id '%s'"
-                        .formatted(job.id()));
-            conflict.getBody().setProperty("field", "id");
-            throw conflict;
-          }
-          boolean created = !sorted.fresh().isEmpty();
-          if (created) {
-            List<Ending> ended =
-                acceptor.accept(sorted.fresh(), now, UnaryOperator.identity()).ended();
-            audit.record(caller, "job.submit", stored, job.id(), null);
-            // Last, because it locks a row that the queue's other submissions need.
-            long died = ended.stream().filter(ending -> ending.reason() != null).count();
-            statistics.add(List.of(new Statistics.Activity(stored, 1, 0, 0, died, 0)));
-          }
-          return new Receipt(job.id(), created);
-        });
+    return database.write(now -> {
+      Duplicates.Sorted sorted = duplicates.sort(List.of(job));
+      if (!sorted.conflicts().isEmpty()) {
+        var conflict =
+            Problems.conflict(
+                "id: a job with another type, key, value or headers already has the id '%s'"
+                    .formatted(job.id()));
+        conflict.getBody().setProperty("field", "id");
+        throw conflict;
+      }
+      boolean created = !sorted.fresh().isEmpty();
+      if (created) {
+        List<Ending> ended = acceptor.accept(sorted.fresh(), now, UnaryOperator.identity()).ended();
+        audit.record(caller, "job.submit", stored, job.id(), null);
+        // Last, because it locks a row that the queue's other submissions need.
+        long died = ended.stream().filter(ending -> ending.reason() != null).count();
+        statistics.add(List.of(new Statistics.Activity(stored, 1, 0, 0, died, 0)));
+      }
+      return new Receipt(job.id(), created);
+    });
   }
 }

@@ -67,30 +67,28 @@ public final class Policies {
     }
     PolicyText fields = policy.text();
     RetryPolicy.parse(fields);
-    return database.write(
-        now -> {
-          audit.record(caller, "policy.put", null, stored, PolicyJson.of(null, fields));
-          return new Saved(PolicyJson.of(stored, fields), store.put(stored, fields));
-        });
+    return database.write(now -> {
+      audit.record(caller, "policy.put", null, stored, PolicyJson.of(null, fields));
+      return new Saved(PolicyJson.of(stored, fields), store.put(stored, fields));
+    });
   }
 
   public void delete(Caller caller, String name) {
     caller.requireEverywhere(Role.ADMIN);
     String stored = Names.policy(name);
-    database.write(
-        now -> {
-          if (!store.lock(stored)) {
-            throw missing(stored);
-          }
-          List<String> queues = store.users(stored);
-          if (!queues.isEmpty()) {
-            throw Problems.conflict(
-                "Give these queues another policy first: " + String.join(", ", queues));
-          }
-          store.delete(stored);
-          audit.record(caller, "policy.delete", null, stored, null);
-          return stored;
-        });
+    database.write(now -> {
+      if (!store.lock(stored)) {
+        throw missing(stored);
+      }
+      List<String> queues = store.users(stored);
+      if (!queues.isEmpty()) {
+        throw Problems.conflict(
+            "Give these queues another policy first: " + String.join(", ", queues));
+      }
+      store.delete(stored);
+      audit.record(caller, "policy.delete", null, stored, null);
+      return stored;
+    });
   }
 
   public Preview preview(Caller caller, PolicyJson given) {

@@ -65,7 +65,7 @@ public record QueueView(
         types.stream()
             .map(TypeView::held)
             .filter(Objects::nonNull)
-            .min(Comparator.comparing(HOLDS_BY_WEIGHT::indexOf))
+            .min(Comparator.comparingInt(HOLDS_BY_WEIGHT::indexOf))
             .orElse(null),
         types.stream().mapToLong(TypeView::latenessMs).max().orElse(0),
         types.stream().map(TypeView::counts).reduce(Counts.NONE, Counts::plus),

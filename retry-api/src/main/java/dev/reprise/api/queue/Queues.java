@@ -66,15 +66,14 @@ public final class Queues {
       requirePolicy(patch);
       lanes.openQueue(name);
     }
-    database.write(
-        now -> {
-          requirePolicy(patch);
-          if (!controls.change(name, patch::applyTo)) {
-            throw missing(name);
-          }
-          audit.record(caller, "queue.change", name, name, patch.given());
-          return name;
-        });
+    database.write(now -> {
+      requirePolicy(patch);
+      if (!controls.change(name, patch::applyTo)) {
+        throw missing(name);
+      }
+      audit.record(caller, "queue.change", name, name, patch.given());
+      return name;
+    });
     return get(caller, name);
   }
 
@@ -92,16 +91,14 @@ public final class Queues {
   }
 
   private Page<QueueView> page(@Nullable List<String> scope, String after, int limit) {
-    return database.read(
-        now -> {
-          var page =
-              Page.of(reports.page(scope, after, limit + 1), limit, QueueReports.Report::name);
-          Map<String, List<QueueReports.LaneReport>> byQueue =
-              reports.lanes(page.map(QueueReports.Report::name).items()).stream()
-                  .collect(groupingBy(QueueReports.LaneReport::queue));
-          return page.map(
-              queue -> QueueView.of(queue, byQueue.getOrDefault(queue.name(), List.of()), now));
-        });
+    return database.read(now -> {
+      var page = Page.of(reports.page(scope, after, limit + 1), limit, QueueReports.Report::name);
+      Map<String, List<QueueReports.LaneReport>> byQueue =
+          reports.lanes(page.map(QueueReports.Report::name).items()).stream()
+              .collect(groupingBy(QueueReports.LaneReport::queue));
+      return page.map(
+          queue -> QueueView.of(queue, byQueue.getOrDefault(queue.name(), List.of()), now));
+    });
   }
 
   private static RuntimeException missing(String queue) {

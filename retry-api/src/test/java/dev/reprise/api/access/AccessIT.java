@@ -25,11 +25,10 @@ class AccessIT extends ApiTest {
   void everyRouteRefusesAMissingOrUnknownToken() {
     assertThat(routes("/v1/"))
         .hasSizeGreaterThan(15)
-        .allSatisfy(
-            route -> {
-              walk(null, route).expect(401);
-              walk(ADMIN + "x", route).expect(401);
-            });
+        .allSatisfy(route -> {
+          walk(null, route).expect(401);
+          walk(ADMIN + "x", route).expect(401);
+        });
   }
 
   @Test
@@ -57,15 +56,14 @@ class AccessIT extends ApiTest {
     submitDead("1", "E", "m");
 
     assertThat(routes("/v1/"))
-        .allSatisfy(
-            route -> {
-              Reply reply = walk(OUTSIDER, route);
-              if (route.pattern().contains("{queue}")) {
-                reply.expect(403);
-              } else if (!route.pattern().startsWith("/v1/policies")) {
-                assertThat(reply.body()).doesNotContain(queue);
-              }
-            });
+        .allSatisfy(route -> {
+          Reply reply = walk(OUTSIDER, route);
+          if (route.pattern().contains("{queue}")) {
+            reply.expect(403);
+          } else if (!route.pattern().startsWith("/v1/policies")) {
+            assertThat(reply.body()).doesNotContain(queue);
+          }
+        });
     call(OUTSIDER, "GET", "/v1/jobs?queue=" + queue, null).expect(403);
     assertThat(call(OUTSIDER, "GET", "/v1/jobs?id=1", null).each("queue")).doesNotContain(queue);
     assertThat(get(job("1")).json().get("state").asString()).isEqualTo("dead");

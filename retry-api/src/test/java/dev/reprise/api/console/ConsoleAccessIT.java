@@ -13,10 +13,9 @@ class ConsoleAccessIT extends ConsoleTest {
     return routes("/console").stream()
         .filter(
             route -> route.method().equals(method) && !route.pattern().equals("/console/sign-in"))
-        .map(
-            route ->
-                route.pattern().replace("{queue}", queue).replace("{id}", "1")
-                    + (route.pattern().matches(".*/job(/.*)?") ? "?id=1" : ""))
+        .map(route ->
+            route.pattern().replace("{queue}", queue).replace("{id}", "1")
+                + (route.pattern().matches(".*/job(/.*)?") ? "?id=1" : ""))
         .toList();
   }
 
@@ -67,9 +66,8 @@ class ConsoleAccessIT extends ConsoleTest {
 
     assertThat(paths("POST"))
         .hasSizeGreaterThan(10)
-        .allSatisfy(
-            path ->
-                assertThat(html(sendRaw(path, "paused=true"), 403)).contains("form has expired"));
+        .allSatisfy(path ->
+            assertThat(html(sendRaw(path, "paused=true"), 403)).contains("form has expired"));
   }
 
   @Test
@@ -78,15 +76,12 @@ class ConsoleAccessIT extends ConsoleTest {
     signIn(VIEWER);
 
     assertThat(paths("POST"))
-        .allSatisfy(
-            path ->
-                assertThat(html(sendForm(path, "paused", "true", "name", "p"), 403))
-                    .contains("This needs the"));
+        .allSatisfy(path ->
+            assertThat(html(sendForm(path, "paused", "true", "name", "p"), 403))
+                .contains("This needs the"));
     assertThat(paths("GET"))
-        .allSatisfy(
-            path ->
-                assertThat(open(path).body())
-                    .doesNotContain("secret", "value of", "request failed"));
+        .allSatisfy(path ->
+            assertThat(open(path).body()).doesNotContain("secret", "value of", "request failed"));
   }
 
   @Test
@@ -95,14 +90,13 @@ class ConsoleAccessIT extends ConsoleTest {
     signIn(OUTSIDER);
 
     assertThat(paths("GET"))
-        .allSatisfy(
-            path -> {
-              if (path.contains(queue)) {
-                html(open(path), 403);
-              } else {
-                assertThat(open(path).body()).doesNotContain(queue, "request failed");
-              }
-            });
+        .allSatisfy(path -> {
+          if (path.contains(queue)) {
+            html(open(path), 403);
+          } else {
+            assertThat(open(path).body()).doesNotContain(queue, "request failed");
+          }
+        });
   }
 
   @Test

@@ -44,11 +44,10 @@ class ConsolePagesIT extends ConsoleTest {
                 "/console/dlq/jobs?key=" + asked,
                 "/console/policy?jitter=1s&name=" + asked,
                 "/console/audit?queue=" + queue))
-        .allSatisfy(
-            path ->
-                assertThat(open(path).body())
-                    .contains("&lt;b id=x&gt;[[${7*191}]]")
-                    .doesNotContain("<b id=x>", "[[1337", "]]1337"));
+        .allSatisfy(path ->
+            assertThat(open(path).body())
+                .contains("&lt;b id=x&gt;[[${7*191}]]")
+                .doesNotContain("<b id=x>", "[[1337", "]]1337"));
     assertThat(html(sendForm(queuePage() + "/job/replay", "id", markup), 200))
         .contains("Replayed.");
   }

@@ -146,14 +146,11 @@ class ReplaysIT extends ApiTest {
     long id = start("");
     await()
         .pollInterval(Duration.ofMillis(60))
-        .until(
-            () -> {
-              step(id);
-              waiting().stream()
-                  .filter(job -> job.startsWith("mail"))
-                  .forEach(job -> succeed(job, ""));
-              return get("/v1/dlq?type=mail&queue=" + queue).each("id").isEmpty();
-            });
+        .until(() -> {
+          step(id);
+          waiting().stream().filter(job -> job.startsWith("mail")).forEach(job -> succeed(job, ""));
+          return get("/v1/dlq?type=mail&queue=" + queue).each("id").isEmpty();
+        });
     assertThat(waiting()).hasSize(5);
   }
 
@@ -256,15 +253,12 @@ class ReplaysIT extends ApiTest {
     List<Long> serials = waiting().stream().map(this::serial).toList();
     Transitions transitions = bean(Transitions.class);
     bean(Database.class)
-        .write(
-            now -> {
-              transitions.end(
-                  transitions.lock(serials).stream()
-                      .map(
-                          job ->
-                              Ending.dead(job, job.attempts() + 1, DeathReason.EXHAUSTED, BROKEN))
-                      .toList());
-              return now;
-            });
+        .write(now -> {
+          transitions.end(
+              transitions.lock(serials).stream()
+                  .map(job -> Ending.dead(job, job.attempts() + 1, DeathReason.EXHAUSTED, BROKEN))
+                  .toList());
+          return now;
+        });
   }
 }

@@ -104,11 +104,9 @@ class JobsIT extends ApiTest {
   @Test
   void racingSubmissionsOfOneIdMakeOneJob() {
     var calls =
-        Stream.generate(
-                () ->
-                    CompletableFuture.supplyAsync(
-                        () -> post(jobs(), "{'id': 'j'}").status(),
-                        task -> new Thread(task).start()))
+        Stream.generate(() ->
+                CompletableFuture.supplyAsync(
+                    () -> post(jobs(), "{'id': 'j'}").status(), task -> new Thread(task).start()))
             .limit(8)
             .toList();
 

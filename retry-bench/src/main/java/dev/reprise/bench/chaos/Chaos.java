@@ -74,11 +74,10 @@ public final class Chaos implements Callable<Integer> {
     System.exit(
         new CommandLine(new Chaos())
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler(
-                (failure, line, parsed) -> {
-                  System.err.println("chaos: " + requireNonNullElse(failure.getMessage(), failure));
-                  return UNFINISHED;
-                })
+            .setExecutionExceptionHandler((failure, line, parsed) -> {
+              System.err.println("chaos: " + requireNonNullElse(failure.getMessage(), failure));
+              return UNFINISHED;
+            })
             .execute(arguments));
   }
 

@@ -162,12 +162,11 @@ final class Checker {
     List<Run> runs =
         stories.stream()
             .filter(story -> story.script().queue().equals(Script.CAPPED))
-            .flatMap(
-                story ->
-                    story.runs().stream()
-                        .map(Run::attempt)
-                        .distinct()
-                        .flatMap(attempt -> story.firstToEnd(attempt).stream()))
+            .flatMap(story ->
+                story.runs().stream()
+                    .map(Run::attempt)
+                    .distinct()
+                    .flatMap(attempt -> story.firstToEnd(attempt).stream()))
             .sorted(Comparator.comparingLong(Run::start))
             .toList();
     var ends = new PriorityQueue<Long>();

@@ -74,9 +74,8 @@ final class Cluster implements AutoCloseable {
     bootstrapServers = nodes.stream().map(KafkaNode::bootstrapServers).collect(joining(","));
     Map<Service, StringJoiner> routes = new HashMap<>();
     nodes.forEach(node -> brokers.add(behindLinks(node, routes).process().flags(Service.FLAGS)));
-    routes.forEach(
-        (service, ports) ->
-            service.process.properties(Map.of("spring.kafka.bootstrap-servers", ports)));
+    routes.forEach((service, ports) ->
+        service.process.properties(Map.of("spring.kafka.bootstrap-servers", ports)));
     api = add(Service.Kind.API, "api", plan, Map.of());
 
     String password =

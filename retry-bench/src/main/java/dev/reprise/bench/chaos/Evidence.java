@@ -53,9 +53,8 @@ record Evidence(Plan plan, Load load, Operator operator, Rest api) {
               operator.sightings.get(job),
               listed.remove(script.queue() + "/" + script.id())));
     }
-    listed.forEach(
-        (name, job) ->
-            verdict.breachIf(true, Breach.WRONG_END, "%s, %s, was never sent", name, job));
+    listed.forEach((name, job) ->
+        verdict.breachIf(true, Breach.WRONG_END, "%s, %s, was never sent", name, job));
     return stories;
   }
 

@@ -105,11 +105,10 @@ final class FaultRun implements AutoCloseable {
     log("Rolling restart");
     flow(0.3);
     Stream.of(Service.Kind.values())
-        .map(
-            kind ->
-                CompletableFuture.runAsync(
-                    () -> cluster.all(kind).forEach(FaultRun::restart),
-                    task -> new Thread(task).start()))
+        .map(kind ->
+            CompletableFuture.runAsync(
+                () -> cluster.all(kind).forEach(FaultRun::restart),
+                task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
     settle(0);

@@ -182,10 +182,9 @@ final class Injector implements AutoCloseable {
             Rest.answers(
                 call.get()
                     .toCompletionStage()
-                    .handle(
-                        (result, error) ->
-                            error == null
-                                || Failure.causes(error).stream().anyMatch(doneBefore::isInstance))
+                    .handle((result, error) ->
+                        error == null
+                            || Failure.causes(error).stream().anyMatch(doneBefore::isInstance))
                     .toCompletableFuture()
                     .join()));
   }

@@ -13,7 +13,7 @@ public final class Launcher {
   private Launcher() {}
 
   public static void main(String[] arguments) {
-    var unused =
+    var _ =
         ProcessHandle.current()
             .parent()
             .orElseThrow()

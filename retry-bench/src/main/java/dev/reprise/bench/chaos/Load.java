@@ -47,7 +47,7 @@ final class Load implements AutoCloseable {
                 5000),
             new ByteArraySerializer(),
             new ByteArraySerializer());
-    var unused =
+    var _ =
         timer.scheduleAtFixedRate(this::tick, 0, 1000 / TICKS_PER_SECOND, TimeUnit.MILLISECONDS);
   }
 

@@ -34,10 +34,8 @@ record Story(
   /** The runs of attempts that had been started before. */
   Stream<Run> repeats() {
     return runs.stream()
-        .filter(
-            run ->
-                runs.stream()
-                    .anyMatch(o -> o.attempt() == run.attempt() && o.start() < run.start()));
+        .filter(run ->
+            runs.stream().anyMatch(o -> o.attempt() == run.attempt() && o.start() < run.start()));
   }
 
   /** The earliest time at which the attempt can be due, or {@link Run#NEVER}. */

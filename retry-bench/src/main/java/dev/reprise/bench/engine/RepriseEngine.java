@@ -117,7 +117,7 @@ public final class RepriseEngine implements StoringEngine {
 
   @Override
   public void schedule(byte[] value, Instant due) {
-    var unused = client.submit(job(queues - 1, value).notBefore(due));
+    var _ = client.submit(job(queues - 1, value).notBefore(due));
   }
 
   @Override

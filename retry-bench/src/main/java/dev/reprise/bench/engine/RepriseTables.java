@@ -71,11 +71,10 @@ public final class RepriseTables {
     Consumer<String> run = name -> sql.named(name).params(parameters).update();
     var jobs = CompletableFuture.runAsync(() -> run.accept("store-jobs"));
     run.accept("store-attempts");
-    transaction.executeWithoutResult(
-        status -> {
-          run.accept("store-pending");
-          jobs.join();
-          run.accept("flush");
-        });
+    transaction.executeWithoutResult(status -> {
+      run.accept("store-pending");
+      jobs.join();
+      run.accept("flush");
+    });
   }
 }

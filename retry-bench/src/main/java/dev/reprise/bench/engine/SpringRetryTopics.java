@@ -103,7 +103,7 @@ final class SpringRetryTopics implements Engine {
         .headers()
         .add(
             DEFAULT_HEADER_BACKOFF_TIMESTAMP, BigInteger.valueOf(due.toEpochMilli()).toByteArray());
-    var unused = client.send(record);
+    var _ = client.send(record);
   }
 
   @Override

@@ -146,13 +146,12 @@ final class Console implements Workload {
   private static String fillIn(String line, CrowdedStore store, Iterator<Integer> places) {
     return Pattern.compile("WAITING|DEAD|NEW|TIME")
         .matcher(line)
-        .replaceAll(
-            word ->
-                switch (word.group()) {
-                  case "WAITING" -> "job-" + places.next();
-                  case "DEAD" -> "job-" + (places.next() + 4);
-                  case "NEW" -> "new-" + places.next();
-                  default -> store.epoch().plusMillis(places.next()).toString();
-                });
+        .replaceAll(word ->
+            switch (word.group()) {
+              case "WAITING" -> "job-" + places.next();
+              case "DEAD" -> "job-" + (places.next() + 4);
+              case "NEW" -> "new-" + places.next();
+              default -> store.epoch().plusMillis(places.next()).toString();
+            });
   }
 }

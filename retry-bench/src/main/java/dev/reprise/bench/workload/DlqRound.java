@@ -112,12 +112,11 @@ final class DlqRound {
       for (int first = 0; first < jobs; first += BATCH) {
         CompletableFuture.allOf(
                 IntStream.range(first, Math.min(first + BATCH, jobs))
-                    .mapToObj(
-                        job ->
-                            FailedJob.of("default", "default", Values.of(job, Values.USUAL_SIZE))
-                                .id(Values.idOf(job))
-                                .policy(once)
-                                .cause(failureOf(job)))
+                    .mapToObj(job ->
+                        FailedJob.of("default", "default", Values.of(job, Values.USUAL_SIZE))
+                            .id(Values.idOf(job))
+                            .policy(once)
+                            .cause(failureOf(job)))
                     .map(client::submit)
                     .toArray(CompletableFuture[]::new))
             .join();
@@ -160,21 +159,18 @@ final class DlqRound {
             .rest()
             .get()
             .uri("/v1/dlq/export")
-            .exchangeForRequiredValue(
-                (request, response) -> {
-                  var in = new BufferedReader(new InputStreamReader(response.getBody(), UTF_8));
-                  long read = 0;
-                  for (; in.readLine() != null; read++) {
-                    if (read == jobs / 10 || read == jobs / 10 * 9L) {
-                      ManagementFactory.getMemoryMXBean().gc();
-                      long used =
-                          ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-                      figures.and(
-                          "heap at " + read * 100 / jobs + "% of the export, MB", used / 1e6);
-                    }
-                  }
-                  return read;
-                });
+            .exchangeForRequiredValue((request, response) -> {
+              var in = new BufferedReader(new InputStreamReader(response.getBody(), UTF_8));
+              long read = 0;
+              for (; in.readLine() != null; read++) {
+                if (read == jobs / 10 || read == jobs / 10 * 9L) {
+                  ManagementFactory.getMemoryMXBean().gc();
+                  long used = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+                  figures.and("heap at " + read * 100 / jobs + "% of the export, MB", used / 1e6);
+                }
+              }
+              return read;
+            });
     expect("exported", jobs, lines);
     figures.and("export, jobs/s", jobs / ((System.nanoTime() - start) / 1e9));
   }

@@ -149,7 +149,7 @@ final class Http implements Workload {
           SimpleRequestBuilder.post(uri)
               .setBody(value, ContentType.APPLICATION_OCTET_STREAM)
               .build();
-      var unused =
+      var _ =
           client.execute(
               request,
               new FutureCallback<>() {

@@ -64,9 +64,8 @@ final class ListenerCost implements Workload {
                 "spring.kafka.listener.poll-timeout=50ms",
                 "spring.kafka.consumer.fetch-max-wait=50ms",
                 "spring.kafka.consumer.auto-offset-reset=earliest")
-            .initializers(
-                (GenericApplicationContext context) ->
-                    context.registerBean(Counting.class, () -> listener));
+            .initializers((GenericApplicationContext context) ->
+                context.registerBean(Counting.class, () -> listener));
     if (contender.equals("reprise")) {
       application.sources(WorkerAutoConfiguration.class, ListenerAutoConfiguration.class);
     }
@@ -95,7 +94,7 @@ final class ListenerCost implements Workload {
       for (int i = 0; i < count; i++) {
         var record = new ProducerRecord<>(source, "key-" + i, value);
         record.headers().add("source", "bench".getBytes(UTF_8));
-        var unused = producer.send(record);
+        var _ = producer.send(record);
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.reprise.bench.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.embedded.Database;
+import dev.reprise.embedded.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +28,7 @@ class ChaosIT {
 
   @BeforeAll
   void runShortVersion() throws Exception {
-    hasFaketime = Files.exists(Path.of("/usr/bin/faketime"));
+    hasFaketime = Programs.find("faketime").isPresent();
     List<Fault> faults =
         List.of(
             Fault.DELETE_OUTCOME_TOPIC,

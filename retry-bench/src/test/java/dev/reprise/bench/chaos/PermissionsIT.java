@@ -180,10 +180,9 @@ class PermissionsIT {
 
   private void awaitState(String id, String state) {
     eventually()
-        .untilAsserted(
-            () ->
-                assertThat(api.call("GET", JOBS + "/" + id, null).body().path("state").asString(""))
-                    .isEqualTo(state));
+        .untilAsserted(() ->
+            assertThat(api.call("GET", JOBS + "/" + id, null).body().path("state").asString(""))
+                .isEqualTo(state));
   }
 
   private static org.awaitility.core.ConditionFactory eventually() {

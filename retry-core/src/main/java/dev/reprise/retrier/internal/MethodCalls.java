@@ -40,6 +40,7 @@ public final class MethodCalls {
     @Nullable Object proceed() throws Throwable;
   }
 
+  @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
   public static <T> T proxy(Retrier retrier, Class<T> type, T target) {
     if (!type.isInterface()) {
       throw new IllegalArgumentException(type.getName() + " is a class; wrap takes an interface");

@@ -44,18 +44,17 @@ public final class Dispatcher {
     Done<T> done;
     try {
       done =
-          database.write(
-              now -> {
-                var claims = new Catch(lease, now, windows, flights);
-                T result = work.apply(claims);
-                if (!claims.caught().isEmpty()) {
-                  committing.set(true);
-                  if (!leases.hold(requireNonNull(claims.lease()))) {
-                    throw new IllegalStateException("The scheduler's lease ran out");
-                  }
-                }
-                return new Done<>(result, claims);
-              });
+          database.write(now -> {
+            var claims = new Catch(lease, now, windows, flights);
+            T result = work.apply(claims);
+            if (!claims.caught().isEmpty()) {
+              committing.set(true);
+              if (!leases.hold(requireNonNull(claims.lease()))) {
+                throw new IllegalStateException("The scheduler's lease ran out");
+              }
+            }
+            return new Done<>(result, claims);
+          });
     } catch (RuntimeException | Error e) {
       if (committing.get()) {
         // The commit may have happened all the same.

@@ -53,19 +53,17 @@ final class Oversized {
             DeathReason.TOO_LARGE.label(),
             "The job does not fit its tier topic; raise max.message.bytes there and replay it. "
                 + refusal.error().getMessage());
-    return database.write(
-        now -> {
-          List<Ending> endings =
-              transitions.lock(List.of(sent.serial())).stream()
-                  .filter(job -> job.turn() == sent.turn())
-                  .map(
-                      job ->
-                          job.cancelled()
-                              ? Ending.finished(job, job.attempts(), Ending.State.CANCELLED)
-                              : Ending.dead(job, job.attempts(), DeathReason.TOO_LARGE, error))
-                  .toList();
-          transitions.end(endings);
-          return endings;
-        });
+    return database.write(now -> {
+      List<Ending> endings =
+          transitions.lock(List.of(sent.serial())).stream()
+              .filter(job -> job.turn() == sent.turn())
+              .map(job ->
+                  job.cancelled()
+                      ? Ending.finished(job, job.attempts(), Ending.State.CANCELLED)
+                      : Ending.dead(job, job.attempts(), DeathReason.TOO_LARGE, error))
+              .toList();
+      transitions.end(endings);
+      return endings;
+    });
   }
 }

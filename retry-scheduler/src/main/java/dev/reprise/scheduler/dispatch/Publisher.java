@@ -138,7 +138,7 @@ final class Publisher {
     int partition = Ticket.of(progress).partition(target.partitions());
     var refused = new AtomicBoolean();
     try {
-      var unused =
+      var _ =
           kafka
               .producer()
               .send(

@@ -73,9 +73,8 @@ public final class Intake {
 
   private void store(List<NewJob> jobs) {
     tally.accepted(
-        dispatcher.write(
-            claims ->
-                acceptor.accept(
-                    returns.link(duplicates.keepAll(jobs)), claims.now(), claims::offerNew)));
+        dispatcher.write(claims ->
+            acceptor.accept(
+                returns.link(duplicates.keepAll(jobs)), claims.now(), claims::offerNew)));
   }
 }

@@ -24,22 +24,21 @@ final class Lag {
       Chores chores) {
     Topics topics = kafka.topics();
     Map.of("jobs", topics.jobs(), "outcomes", topics.outcomes())
-        .forEach(
-            (feed, topic) -> {
-              var lag = new Reading<Long>();
-              Gauge.builder("reprise.lag.records", () -> lag.get(Long::doubleValue))
-                  .tag("feed", feed)
-                  .register(registry);
-              chores.every(
-                  "Measuring the lag of " + feed,
-                  Duration.ofSeconds(10),
-                  Chores.SELDOM,
-                  () -> {
-                    List<TopicPartition> partitions = catalog.partitions(topic);
-                    long passed = sum(offsets.passed(topics.schedulerGroup(feed), partitions));
-                    lag.set(Math.max(0, sum(offsets.ends(partitions)) - passed));
-                  });
-            });
+        .forEach((feed, topic) -> {
+          var lag = new Reading<Long>();
+          Gauge.builder("reprise.lag.records", () -> lag.get(Long::doubleValue))
+              .tag("feed", feed)
+              .register(registry);
+          chores.every(
+              "Measuring the lag of " + feed,
+              Duration.ofSeconds(10),
+              Chores.SELDOM,
+              () -> {
+                List<TopicPartition> partitions = catalog.partitions(topic);
+                long passed = sum(offsets.passed(topics.schedulerGroup(feed), partitions));
+                lag.set(Math.max(0, sum(offsets.ends(partitions)) - passed));
+              });
+        });
   }
 
   private static long sum(Map<TopicPartition, Long> offsets) {

@@ -71,15 +71,14 @@ final class Outcomes {
   private List<Report> match(Map<Ticket, Outcome> outcomes, boolean trustMemory) {
     List<Report> reports = new ArrayList<>(outcomes.size());
     List<Long> unknown = new ArrayList<>();
-    outcomes.forEach(
-        (ticket, outcome) -> {
-          LiveJob job = trustMemory ? flights.find(ticket) : null;
-          if (job == null) {
-            unknown.add(ticket.serial());
-          } else {
-            reports.add(new Report(job, outcome));
-          }
-        });
+    outcomes.forEach((ticket, outcome) -> {
+      LiveJob job = trustMemory ? flights.find(ticket) : null;
+      if (job == null) {
+        unknown.add(ticket.serial());
+      } else {
+        reports.add(new Report(job, outcome));
+      }
+    });
     List<Progress> present =
         transitions.lock(unknown).stream()
             .filter(job -> outcomes.containsKey(Ticket.of(job)))

@@ -47,13 +47,11 @@ final class ConsumerGroups {
     }
     Map<String, Set<String>> groupsByTopic = new HashMap<>();
     partitionsByGroup()
-        .forEach(
-            (group, partitions) ->
-                partitions.forEach(
-                    partition ->
-                        groupsByTopic
-                            .computeIfAbsent(partition.topic(), topic -> new TreeSet<>())
-                            .add(group)));
+        .forEach((group, partitions) ->
+            partitions.forEach(partition ->
+                groupsByTopic
+                    .computeIfAbsent(partition.topic(), topic -> new TreeSet<>())
+                    .add(group)));
     topics.forEach(topic -> readers.answer(topic, groupsByTopic.getOrDefault(topic, Set.of())));
   }
 
@@ -85,11 +83,10 @@ final class ConsumerGroups {
     resultOf(committed).forEach((group, offsets) -> add.accept(group, offsets.keySet()));
     resultOf(shared).forEach((group, offsets) -> add.accept(group, offsets.keySet()));
     resultOf(described)
-        .forEach(
-            (group, description) ->
-                description
-                    .members()
-                    .forEach(member -> add.accept(group, member.assignment().topicPartitions())));
+        .forEach((group, description) ->
+            description
+                .members()
+                .forEach(member -> add.accept(group, member.assignment().topicPartitions())));
     return partitions;
   }
 }

@@ -100,10 +100,9 @@ final class Rescuer {
     Map<TopicPartition, Long> applied = offsets.passed(topics.schedulerGroup("outcomes"), outcomes);
     // A topic that was made anew may end before the offsets that were noted.
     return offsets.ends(outcomes).entrySet().stream()
-        .allMatch(
-            end ->
-                applied.getOrDefault(end.getKey(), 0L)
-                    >= Math.min(end.getValue(), outcomesWritten.getOrDefault(end.getKey(), 0L)));
+        .allMatch(end ->
+            applied.getOrDefault(end.getKey(), 0L)
+                >= Math.min(end.getValue(), outcomesWritten.getOrDefault(end.getKey(), 0L)));
   }
 
   private void rescue(Stretch stretch) {

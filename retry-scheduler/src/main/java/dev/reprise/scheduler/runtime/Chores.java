@@ -38,13 +38,12 @@ public final class Chores implements SmartLifecycle {
     this.bustle = bustle;
     this.schema = schema;
     this.catalog = catalog;
-    loops.add(
-        () ->
-            repeat(
-                "Finding topics",
-                TopicCatalog.REFRESH,
-                () -> true,
-                then(catalog::refresh, TopicCatalog.SOON)));
+    loops.add(() ->
+        repeat(
+            "Finding topics",
+            TopicCatalog.REFRESH,
+            () -> true,
+            then(catalog::refresh, TopicCatalog.SOON)));
   }
 
   /**

@@ -26,12 +26,11 @@ public final class Offsets {
   public Map<TopicPartition, Long> passed(String group, Collection<TopicPartition> partitions) {
     Map<TopicPartition, Long> passed = list(partitions, OffsetSpec.earliest());
     resultOf(kafka.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .forEach(
-            (partition, commit) -> {
-              if (commit != null) {
-                passed.computeIfPresent(partition, (p, start) -> Math.max(start, commit.offset()));
-              }
-            });
+        .forEach((partition, commit) -> {
+          if (commit != null) {
+            passed.computeIfPresent(partition, (p, start) -> Math.max(start, commit.offset()));
+          }
+        });
     return passed;
   }
 

@@ -48,13 +48,12 @@ final class Rewinder {
 
   /** Throws if a topic was made anew under this consumer. The next one starts at its beginning. */
   void checkSameTopics() {
-    identities.forEach(
-        (topic, identity) -> {
-          long present = catalog.identity(topic);
-          if (present != 0 && present != identity) {
-            throw new IllegalStateException("The topic " + topic + " was deleted and made again");
-          }
-        });
+    identities.forEach((topic, identity) -> {
+      long present = catalog.identity(topic);
+      if (present != 0 && present != identity) {
+        throw new IllegalStateException("The topic " + topic + " was deleted and made again");
+      }
+    });
   }
 
   private String signature(TopicPartition partition) {
@@ -77,33 +76,31 @@ final class Rewinder {
     Map<TopicPartition, OffsetAndMetadata> setByHand = new HashMap<>();
     consumer
         .committed(partitions)
-        .forEach(
-            (partition, commit) -> {
-              if (commit == null) {
-                return;
-              }
-              long next = stored.getOrDefault(partition, 0L);
-              if (!commit.metadata().startsWith(SIGNATURE)) {
-                setByHand.put(partition, commit);
-              } else if (!commit.metadata().equals(signature(partition))) {
-                consumer.seekToBeginning(List.of(partition));
-              } else if (next < commit.offset()) {
-                LOG.warn(
-                    "Postgres may lack offsets {} to {} of {}; reading those that Kafka still holds",
-                    next,
-                    commit.offset() - 1,
-                    partition);
-                consumer.seek(partition, next);
-              }
-            });
+        .forEach((partition, commit) -> {
+          if (commit == null) {
+            return;
+          }
+          long next = stored.getOrDefault(partition, 0L);
+          if (!commit.metadata().startsWith(SIGNATURE)) {
+            setByHand.put(partition, commit);
+          } else if (!commit.metadata().equals(signature(partition))) {
+            consumer.seekToBeginning(List.of(partition));
+          } else if (next < commit.offset()) {
+            LOG.warn(
+                "Postgres may lack offsets {} to {} of {}; reading those that Kafka still holds",
+                next,
+                commit.offset() - 1,
+                partition);
+            consumer.seek(partition, next);
+          }
+        });
     save(setByHand);
   }
 
   void save(Map<TopicPartition, OffsetAndMetadata> offsets) {
     List<Bookmark> marks = new ArrayList<>();
-    offsets.forEach(
-        (partition, next) ->
-            marks.add(new Bookmark(partition.topic(), partition.partition(), next.offset())));
+    offsets.forEach((partition, next) ->
+        marks.add(new Bookmark(partition.topic(), partition.partition(), next.offset())));
     if (incarnation != null && !bookmarks.save(feed, incarnation, marks)) {
       broken = true;
     }

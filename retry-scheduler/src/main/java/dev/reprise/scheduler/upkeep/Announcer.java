@@ -43,7 +43,7 @@ final class Announcer {
     for (DeathNotice notice : batch) {
       var acknowledged = new CompletableFuture<RecordMetadata>();
       acknowledgements.add(acknowledged);
-      var unused =
+      var _ =
           kafka
               .producer()
               .send(

@@ -46,13 +46,12 @@ final class Retention {
         () -> expire(deletions::expireFinished, finished));
     properties
         .deadKept()
-        .ifPresent(
-            dead ->
-                chores.every(
-                    "Deleting dead jobs",
-                    pause,
-                    Chores.SELDOM,
-                    () -> expire(deletions::expireDead, dead)));
+        .ifPresent(dead ->
+            chores.every(
+                "Deleting dead jobs",
+                pause,
+                Chores.SELDOM,
+                () -> expire(deletions::expireDead, dead)));
     chores.every("Merging counts", pause, Chores.SELDOM, this::tidy);
     chores.every("Deleting old traces and charts", Duration.ofHours(1), this::sweep);
   }

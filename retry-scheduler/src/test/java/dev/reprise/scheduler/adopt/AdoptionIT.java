@@ -122,14 +122,10 @@ class AdoptionIT {
         assertThat(origin(job).group()).startsWith(topic + "-app");
         await()
             .atMost(Duration.ofSeconds(60))
-            .untilAsserted(
-                () ->
-                    assertThat(
-                            scheduler
-                                .getBean(TopicReaders.class)
-                                .ask(List.of(topic, app + "unknown")))
-                        .isEqualTo(
-                            Map.of(topic, List.of(topic + "-app"), app + "unknown", List.of())));
+            .untilAsserted(() ->
+                assertThat(
+                        scheduler.getBean(TopicReaders.class).ask(List.of(topic, app + "unknown")))
+                    .isEqualTo(Map.of(topic, List.of(topic + "-app"), app + "unknown", List.of())));
       }
     }
   }
@@ -169,10 +165,9 @@ class AdoptionIT {
     assertThat(job.message()).isNotBlank();
     await()
         .atMost(Duration.ofSeconds(60))
-        .untilAsserted(
-            () ->
-                assertThat(scheduler.getBean(TopicReaders.class).ask(List.of(topic)))
-                    .containsEntry(topic, List.of(topic + "-app")));
+        .untilAsserted(() ->
+            assertThat(scheduler.getBean(TopicReaders.class).ask(List.of(topic)))
+                .containsEntry(topic, List.of(topic + "-app")));
   }
 
   @Test
@@ -203,12 +198,10 @@ class AdoptionIT {
         .containsOnly(DeadLetter.VALUE_MISSING);
     assertThat(payload(jobs.get(4)).value()).isEqualTo(ORDER.value());
     Replays replays = scheduler.getBean(Replays.class);
-    assertThatThrownBy(
-            () ->
-                scheduler
-                    .getBean(dev.reprise.store.Database.class)
-                    .write(
-                        now -> replays.replay(jobs.get(0).serial(), Edit.NONE, queue -> true, now)))
+    assertThatThrownBy(() ->
+            scheduler
+                .getBean(dev.reprise.store.Database.class)
+                .write(now -> replays.replay(jobs.get(0).serial(), Edit.NONE, queue -> true, now)))
         .hasMessageContaining("replay it with one");
   }
 

@@ -102,10 +102,9 @@ final class Frameworks {
   static AutoCloseable streams(String topic, Path state) {
     var builder = new StreamsBuilder();
     builder.stream(topic, Consumed.with(Serdes.String(), Serdes.String()))
-        .foreach(
-            (key, value) -> {
-              throw new IllegalStateException("no stock for " + value);
-            });
+        .foreach((key, value) -> {
+          throw new IllegalStateException("no stock for " + value);
+        });
     Map<String, Object> settings = client();
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topic + "-app");
     settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());

@@ -21,11 +21,10 @@ class BustleTest {
 
     await().until(() -> frequent.thread.getState() == Thread.State.TIMED_WAITING);
     await()
-        .until(
-            () -> {
-              bustle.stir();
-              return frequent.task.isDone();
-            });
+        .until(() -> {
+          bustle.stir();
+          return frequent.task.isDone();
+        });
 
     frequent.task.get(0, TimeUnit.SECONDS);
     assertThat(hourly.task).isNotDone();
@@ -38,11 +37,10 @@ class BustleTest {
 
     Rest(Bustle bustle, Duration pause, Duration quietPause) {
       task =
-          new FutureTask<>(
-              () -> {
-                bustle.rest(pause, quietPause);
-                return null;
-              });
+          new FutureTask<>(() -> {
+            bustle.rest(pause, quietPause);
+            return null;
+          });
       thread = new Thread(task);
       thread.start();
     }

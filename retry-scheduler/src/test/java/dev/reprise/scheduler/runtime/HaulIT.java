@@ -46,13 +46,12 @@ class HaulIT {
       List<Integer> sizes = new ArrayList<>();
       await()
           .atMost(Duration.ofSeconds(60))
-          .until(
-              () -> {
-                var haul = new Haul();
-                haul.fill(consumer, Duration.ofSeconds(1));
-                sizes.add(haul.records.size());
-                return sizes.stream().mapToInt(size -> size).sum() == 500;
-              });
+          .until(() -> {
+            var haul = new Haul();
+            haul.fill(consumer, Duration.ofSeconds(1));
+            sizes.add(haul.records.size());
+            return sizes.stream().mapToInt(size -> size).sum() == 500;
+          });
 
       assertThat(sizes).allMatch(size -> size < 300);
     }

@@ -39,7 +39,7 @@ public final class FlakyServer implements AutoCloseable {
     try (exchange) {
       exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
       String job = String.valueOf(exchange.getRequestHeaders().getFirst("Reprise-Id"));
-      boolean fails = calls.get(job, unused -> new AtomicInteger()).incrementAndGet() <= FAILURES;
+      boolean fails = calls.get(job, _ -> new AtomicInteger()).incrementAndGet() <= FAILURES;
       byte[] body = (fails ? "Try again later" : "Delivered").getBytes(UTF_8);
       exchange.sendResponseHeaders(fails ? 503 : 200, body.length);
       exchange.getResponseBody().write(body);

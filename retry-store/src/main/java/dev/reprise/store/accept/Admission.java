@@ -85,12 +85,11 @@ public final class Admission {
                       .query(String.class)
                       .optional()
                       .map(PolicyText::decode))
-          .orElseThrow(
-              () ->
-                  new InvalidFieldException(
-                      "policy",
-                      "there is no policy named '%s'; create it with PUT /v1/policies/{name}"
-                          .formatted(name)));
+          .orElseThrow(() ->
+              new InvalidFieldException(
+                  "policy",
+                  "there is no policy named '%s'; create it with PUT /v1/policies/{name}"
+                      .formatted(name)));
     }
 
     private static String id(JobRequest request, Supplier<String> fallback) {

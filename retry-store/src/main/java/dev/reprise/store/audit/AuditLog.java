@@ -47,17 +47,16 @@ public final class AuditLog {
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("before", before)
         .param("limit", limit)
-        .query(
-            (row, n) ->
-                new Entry(
-                    row.getLong("id"),
-                    Rows.instant(row, "at"),
-                    new Action(
-                        row.getString("actor"),
-                        row.getString("action"),
-                        row.getString("queue"),
-                        row.getString("target"),
-                        row.getString("detail"))))
+        .query((row, n) ->
+            new Entry(
+                row.getLong("id"),
+                Rows.instant(row, "at"),
+                new Action(
+                    row.getString("actor"),
+                    row.getString("action"),
+                    row.getString("queue"),
+                    row.getString("target"),
+                    row.getString("detail"))))
         .list();
   }
 

@@ -48,30 +48,28 @@ public final class QueueReports {
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("after", after)
         .param("limit", limit)
-        .query(
-            (row, n) ->
-                new Report(row.getString("name"), Controls.read(row), row.getInt("workers")))
+        .query((row, n) ->
+            new Report(row.getString("name"), Controls.read(row), row.getInt("workers")))
         .list();
   }
 
   public List<LaneReport> lanes(List<String> queues) {
     return sql.batch("lanes", queues)
         .texts("queues", queue -> queue)
-        .query(
-            (row, n) ->
-                new LaneReport(
-                    row.getString("queue"),
-                    row.getString("type"),
-                    new Counts(
-                        row.getLong("waiting"),
-                        row.getLong("dispatched"),
-                        row.getLong("succeeded"),
-                        row.getLong("ignored"),
-                        row.getLong("cancelled"),
-                        row.getLong("dead")),
-                    row.getString("breaker"),
-                    row.getString("hold"),
-                    Rows.instantOrNull(row, "first_due_at")));
+        .query((row, n) ->
+            new LaneReport(
+                row.getString("queue"),
+                row.getString("type"),
+                new Counts(
+                    row.getLong("waiting"),
+                    row.getLong("dispatched"),
+                    row.getLong("succeeded"),
+                    row.getLong("ignored"),
+                    row.getLong("cancelled"),
+                    row.getLong("dead")),
+                row.getString("breaker"),
+                row.getString("hold"),
+                Rows.instantOrNull(row, "first_due_at")));
   }
 
   /** Each queue's activity in so many steps, of a length that the view {@code chart_step} has. */

@@ -17,13 +17,12 @@ public final class Breakers {
   public Breaker lock(int lane) {
     return sql.named("lock")
         .param("lane", lane)
-        .query(
-            (row, n) ->
-                new Breaker(
-                    Breaker.State.of(row.getString(1)),
-                    row.getLong(2),
-                    row.getDouble(3),
-                    row.getDouble(4)))
+        .query((row, n) ->
+            new Breaker(
+                Breaker.State.of(row.getString(1)),
+                row.getLong(2),
+                row.getDouble(3),
+                row.getDouble(4)))
         .single();
   }
 

@@ -36,16 +36,15 @@ public final class Publications {
 
   /** Records the places, which frees the jobs from their lease. Passes over jobs that moved on. */
   public void mark(List<Mark> marks) {
-    database.write(
-        now ->
-            sql.batch("mark", marks)
-                .longs("serials", mark -> mark.job().serial())
-                .ints("turns", mark -> mark.job().turn())
-                .ints("claims", mark -> mark.job().claim())
-                .ints("partitions", Mark::partition)
-                .longs("offsets", Mark::offset)
-                .longs("topics", Mark::topic)
-                .update());
+    database.write(now ->
+        sql.batch("mark", marks)
+            .longs("serials", mark -> mark.job().serial())
+            .ints("turns", mark -> mark.job().turn())
+            .ints("claims", mark -> mark.job().claim())
+            .ints("partitions", Mark::partition)
+            .longs("offsets", Mark::offset)
+            .longs("topics", Mark::topic)
+            .update());
   }
 
   public List<Stretch> stretches() {
@@ -63,15 +62,14 @@ public final class Publications {
 
   /** Makes the jobs that are still in the stretch wait again, and gives their number. */
   public int withdraw(Stretch lost) {
-    return database.write(
-        now ->
-            sql.named("withdraw")
-                .param("lane", lost.lane())
-                .param("tier", Progress.stored(lost.tier()))
-                .param("topic", lost.topic())
-                .param("partition", lost.partition())
-                .param("first", lost.first())
-                .param("last", lost.last())
-                .update());
+    return database.write(now ->
+        sql.named("withdraw")
+            .param("lane", lost.lane())
+            .param("tier", Progress.stored(lost.tier()))
+            .param("topic", lost.topic())
+            .param("partition", lost.partition())
+            .param("first", lost.first())
+            .param("last", lost.last())
+            .update());
   }
 }

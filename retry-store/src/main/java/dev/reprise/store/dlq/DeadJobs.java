@@ -60,22 +60,20 @@ public final class DeadJobs {
         .param("afterJobs", after.jobs())
         .param("afterCause", after.cause())
         .param("limit", limit)
-        .query(
-            (row, n) ->
-                new Group(
-                    new Rank(row.getLong("jobs"), row.getLong("cause")),
-                    Rows.instant(row, "first_seen"),
-                    Rows.instant(row, "last_seen"),
-                    row.getLong("sample")))
+        .query((row, n) ->
+            new Group(
+                new Rank(row.getLong("jobs"), row.getLong("cause")),
+                Rows.instant(row, "first_seen"),
+                Rows.instant(row, "last_seen"),
+                row.getLong("sample")))
         .list();
   }
 
   public List<Count> count(JobFilter filter) {
     return filters
         .bind(sql.named("count"), filter)
-        .query(
-            (row, n) ->
-                new Count(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)))
+        .query((row, n) ->
+            new Count(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)))
         .list();
   }
 
@@ -93,15 +91,14 @@ public final class DeadJobs {
   }
 
   private List<Long> page(JobFilter filter, Instant start, long after, int limit) {
-    return database.read(
-        now -> {
-          JdbcClient.StatementSpec page = filters.bind(sql.named("page"), filter);
-          sql.named("forbid-sorting").update();
-          return page.param("start", start.atOffset(ZoneOffset.UTC))
-              .param("after", after)
-              .param("limit", limit)
-              .query((row, n) -> row.getLong(1))
-              .list();
-        });
+    return database.read(now -> {
+      JdbcClient.StatementSpec page = filters.bind(sql.named("page"), filter);
+      sql.named("forbid-sorting").update();
+      return page.param("start", start.atOffset(ZoneOffset.UTC))
+          .param("after", after)
+          .param("limit", limit)
+          .query((row, n) -> row.getLong(1))
+          .list();
+    });
   }
 }

@@ -53,9 +53,8 @@ public final class Deletions {
             .param("from", from.atOffset(ZoneOffset.UTC))
             .param("before", before.atOffset(ZoneOffset.UTC))
             .param("limit", limit)
-            .query(
-                (row, n) ->
-                    new Expired(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()))
+            .query((row, n) ->
+                new Expired(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()))
             .list();
     erase(expired.stream().map(Expired::serial).toList());
     return expired.stream().map(Expired::endedAt).max(Comparator.naturalOrder());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reprise.wire.Header;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ public final class HeaderBytes {
     for (var in = ByteBuffer.wrap(stored); in.hasRemaining(); ) {
       headers.add(new Header(new String(requireNonNull(part(in)), UTF_8), part(in)));
     }
-    return headers;
+    return Collections.unmodifiableList(headers);
   }
 
   private static byte @Nullable [] part(ByteBuffer in) {

@@ -81,18 +81,17 @@ public final class Lanes {
   }
 
   private Optional<Lane> create(Name name) {
-    return database.write(
-        now -> {
-          sql.named("lock").query().singleRow();
-          for (String statement : List.of("create-queue", "create-lane")) {
-            sql.named(statement)
-                .param("queue", name.queue())
-                .param("type", name.type())
-                .param("maxQueues", limits.maxQueues())
-                .param("maxTypes", limits.maxTypes())
-                .update();
-          }
-          return read(name);
-        });
+    return database.write(now -> {
+      sql.named("lock").query().singleRow();
+      for (String statement : List.of("create-queue", "create-lane")) {
+        sql.named(statement)
+            .param("queue", name.queue())
+            .param("type", name.type())
+            .param("maxQueues", limits.maxQueues())
+            .param("maxTypes", limits.maxTypes())
+            .update();
+      }
+      return read(name);
+    });
   }
 }

@@ -79,14 +79,13 @@ public final class ReplaySteps {
    * @param slots how many attempts a queue's workers can run at once
    */
   public Step step(long id, ToIntFunction<String> slots) {
-    return database.write(
-        now ->
-            sql.named("lock")
-                .param("id", id)
-                .query((row, n) -> locked(row))
-                .optional()
-                .map(replay -> step(replay, slots, now))
-                .orElse(Step.NOTHING));
+    return database.write(now ->
+        sql.named("lock")
+            .param("id", id)
+            .query((row, n) -> locked(row))
+            .optional()
+            .map(replay -> step(replay, slots, now))
+            .orElse(Step.NOTHING));
   }
 
   private Step step(Locked replay, ToIntFunction<String> slots, Instant now) {

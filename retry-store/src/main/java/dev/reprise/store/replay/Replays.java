@@ -103,15 +103,14 @@ public final class Replays {
     return sql.batch(statement, serials)
         .longs("serials", serial -> serial)
         .param("valueMissing", DeadLetter.VALUE_MISSING)
-        .query(
-            (row, n) ->
-                new Stopped(
-                    row.getLong(1),
-                    row.getInt(2),
-                    row.getInt(3),
-                    row.getInt(4),
-                    row.getBoolean(5),
-                    row.getBoolean(6)));
+        .query((row, n) ->
+            new Stopped(
+                row.getLong(1),
+                row.getInt(2),
+                row.getInt(3),
+                row.getInt(4),
+                row.getBoolean(5),
+                row.getBoolean(6)));
   }
 
   private Result replay(List<Stopped> stopped, Reviser reviser) {

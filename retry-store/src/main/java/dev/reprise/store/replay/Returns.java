@@ -47,9 +47,8 @@ public final class Returns {
         .texts("queues", each -> each.mark().queue())
         .texts("ids", each -> each.mark().id())
         .query((row, n) -> Map.entry(row.getInt(1), row.getLong(2)))
-        .forEach(
-            found ->
-                linked.set(found.getKey(), linked.get(found.getKey()).following(found.getValue())));
+        .forEach(found ->
+            linked.set(found.getKey(), linked.get(found.getKey()).following(found.getValue())));
     return linked;
   }
 

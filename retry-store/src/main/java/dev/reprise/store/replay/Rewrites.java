@@ -46,16 +46,15 @@ public final class Rewrites {
   public Optional<Original> original(long serial) {
     return sql.named("original")
         .param("serial", serial)
-        .query(
-            (row, n) -> {
-              String policy = row.getString(3);
-              List<Header> headers = HeaderBytes.decode(row.getBytes(6));
-              return new Original(
-                  Instant.ofEpochMilli(row.getLong(1)),
-                  row.getString(2),
-                  policy == null ? null : StoredPolicy.decode(policy),
-                  new Payload(row.getBytes(4), row.getBytes(5), headers));
-            })
+        .query((row, n) -> {
+          String policy = row.getString(3);
+          List<Header> headers = HeaderBytes.decode(row.getBytes(6));
+          return new Original(
+              Instant.ofEpochMilli(row.getLong(1)),
+              row.getString(2),
+              policy == null ? null : StoredPolicy.decode(policy),
+              new Payload(row.getBytes(4), row.getBytes(5), headers));
+        })
         .optional();
   }
 

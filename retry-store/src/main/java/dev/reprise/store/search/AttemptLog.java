@@ -38,17 +38,16 @@ public final class AttemptLog {
         .param("serial", serial)
         .param("after", after)
         .param("limit", limit)
-        .query(
-            (row, n) ->
-                new Entry(
-                    row.getInt("number"),
-                    row.getString("outcome"),
-                    Rows.instantOrNull(row, "due_at"),
-                    Rows.instantOrNull(row, "started_at"),
-                    Rows.instantOrNull(row, "ended_at"),
-                    row.getString("worker"),
-                    failure(row),
-                    row.getBytes("result")))
+        .query((row, n) ->
+            new Entry(
+                row.getInt("number"),
+                row.getString("outcome"),
+                Rows.instantOrNull(row, "due_at"),
+                Rows.instantOrNull(row, "started_at"),
+                Rows.instantOrNull(row, "ended_at"),
+                row.getString("worker"),
+                failure(row),
+                row.getBytes("result")))
         .list();
   }
 

@@ -24,13 +24,12 @@ public final class Deadlines {
   }
 
   public List<Ending> enforce(int limit) {
-    return database.write(
-        now -> {
-          List<Ending> late =
-              sql.named("passed").param("limit", limit).query((row, n) -> read(row)).list();
-          transitions.end(late);
-          return late;
-        });
+    return database.write(now -> {
+      List<Ending> late =
+          sql.named("passed").param("limit", limit).query((row, n) -> read(row)).list();
+      transitions.end(late);
+      return late;
+    });
   }
 
   private static Ending read(ResultSet row) throws SQLException {

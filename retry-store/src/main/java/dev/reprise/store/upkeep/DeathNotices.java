@@ -27,13 +27,12 @@ public final class DeathNotices {
 
   /** Hands over the oldest notices and gives their number. They stay if the announcer throws. */
   public int announce(int limit, Consumer<List<DeathNotice>> announcer) {
-    return database.write(
-        now -> {
-          List<DeathNotice> notices =
-              sql.named("take").param("limit", limit).query((row, n) -> read(row)).list();
-          announcer.accept(notices);
-          return notices.size();
-        });
+    return database.write(now -> {
+      List<DeathNotice> notices =
+          sql.named("take").param("limit", limit).query((row, n) -> read(row)).list();
+      announcer.accept(notices);
+      return notices.size();
+    });
   }
 
   private DeathNotice read(ResultSet row) throws SQLException {

@@ -42,18 +42,17 @@ public final class Statistics {
 
   /** Merges the count rows that their writers have left, unless another scheduler is doing so. */
   public void foldCounts() {
-    database.write(
-        now -> {
-          if (!sql.named("try-lock").query(Boolean.class).single()) {
-            return 0;
-          }
-          sql.named("fold-lanes").update();
-          List<Long> emptied =
-              sql.named("fold-causes").query(Long.class).list().stream()
-                  .filter(Objects::nonNull)
-                  .toList();
-          return sql.batch("drop-causes", emptied).longs("causes", cause -> cause).update();
-        });
+    database.write(now -> {
+      if (!sql.named("try-lock").query(Boolean.class).single()) {
+        return 0;
+      }
+      sql.named("fold-lanes").update();
+      List<Long> emptied =
+          sql.named("fold-causes").query(Long.class).list().stream()
+              .filter(Objects::nonNull)
+              .toList();
+      return sql.batch("drop-causes", emptied).longs("causes", cause -> cause).update();
+    });
   }
 
   /** Adds to the present steps. Give queues in order of name, or two writers could deadlock. */

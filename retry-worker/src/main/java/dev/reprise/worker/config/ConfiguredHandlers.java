@@ -33,16 +33,15 @@ final class ConfiguredHandlers implements AutoCloseable {
       Handlers handlers,
       Clients clients,
       Topics topics) {
-    configured.forEach(
-        (type, properties) -> {
-          try {
-            handlers.register(properties.queue(), type, create(type, properties, clients, topics));
-          } catch (IllegalArgumentException e) {
-            close();
-            throw new IllegalStateException(
-                "reprise.worker.handlers." + type + ": " + e.getMessage(), e);
-          }
-        });
+    configured.forEach((type, properties) -> {
+      try {
+        handlers.register(properties.queue(), type, create(type, properties, clients, topics));
+      } catch (IllegalArgumentException e) {
+        close();
+        throw new IllegalStateException(
+            "reprise.worker.handlers." + type + ": " + e.getMessage(), e);
+      }
+    });
   }
 
   private Handler create(String type, HandlerProperties given, Clients clients, Topics topics) {

@@ -1,7 +1,5 @@
 package dev.reprise.worker.config;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.wire.Names;
 import dev.reprise.wire.ServiceClock;
@@ -29,7 +27,7 @@ import org.springframework.util.unit.DataSize;
  * @param queueConcurrency The concurrency of particular queues, by name.
  * @param maxBuffered How much memory unfinished jobs may take before reading pauses.
  * @param drainTimeout How long shutdown waits for running attempts.
- * @param virtualThreads Whether handlers run on virtual threads. By default, from Java 24 on.
+ * @param virtualThreads Whether handlers run on virtual threads.
  * @param observations Whether attempts are Micrometer observations. By default, only where
  *     Micrometer Tracing is on the class path.
  * @param consumer Kafka consumer properties for the worker alone, such as group.protocol.
@@ -45,7 +43,7 @@ public record WorkerProperties(
     @DefaultValue Map<String, Integer> queueConcurrency,
     @DefaultValue("64MB") DataSize maxBuffered,
     @DefaultValue("20s") @DurationUnit(ChronoUnit.SECONDS) Duration drainTimeout,
-    @Nullable Boolean virtualThreads,
+    @DefaultValue("true") boolean virtualThreads,
     @Nullable Boolean observations,
     @DefaultValue Map<String, String> consumer,
     @DefaultValue Map<String, String> producer,
@@ -61,9 +59,6 @@ public record WorkerProperties(
     if (drainTimeout.isNegative()) {
       throw new InvalidFieldException("drain-timeout", "cannot be negative");
     }
-    if (Boolean.TRUE.equals(virtualThreads) && Runtime.version().feature() < 21) {
-      throw new InvalidFieldException("virtual-threads", "needs Java 21 or later");
-    }
   }
 
   WorkerSettings settings(Topics topics, @Nullable ServiceClock schedulersClock) {
@@ -77,8 +72,7 @@ public record WorkerProperties(
         queue -> particular.getOrDefault(queue, concurrency),
         maxBuffered.toBytes(),
         drainTimeout,
-        // Before Java 24, a handler that blocks within a synchronized method takes a whole core.
-        requireNonNullElse(virtualThreads, Runtime.version().feature() >= 24),
+        virtualThreads,
         schedulersClock);
   }
 

@@ -91,12 +91,11 @@ final class Assignment implements ConsumerRebalanceListener {
   boolean throttle(Budget budget) {
     long allowance = budget.allowance(ledgers.size());
     Set<TopicPartition> full = new HashSet<>(unclaimed);
-    ledgers.forEach(
-        (partition, ledger) -> {
-          if (ledger.bytes() > allowance) {
-            full.add(partition);
-          }
-        });
+    ledgers.forEach((partition, ledger) -> {
+      if (ledger.bytes() > allowance) {
+        full.add(partition);
+      }
+    });
     Set<TopicPartition> paused = consumer.paused();
     if (!full.equals(paused)) {
       consumer.resume(paused.stream().filter(partition -> !full.contains(partition)).toList());
@@ -180,11 +179,10 @@ final class Assignment implements ConsumerRebalanceListener {
       LockSupport.parkNanos(5_000_000);
     }
     Map<TopicPartition, OffsetAndMetadata> last = new HashMap<>();
-    leaving.forEach(
-        (partition, ledger) -> {
-          lent.put(partition, ledger.underWay());
-          last.put(partition, ledger.handover().write());
-        });
+    leaving.forEach((partition, ledger) -> {
+      lent.put(partition, ledger.underWay());
+      last.put(partition, ledger.handover().write());
+    });
     commit(last);
   }
 

@@ -65,12 +65,11 @@ final class Ledger {
 
   /** Forgets what is finished. A lent job counts as that once its time is up. */
   void sweep(long now) {
-    entries.removeIf(
-        entry -> {
-          boolean finished = entry.receipt.isDone() || (entry.mark == Mark.LENT && now > lentUntil);
-          bytes -= finished ? entry.bytes : 0;
-          return finished;
-        });
+    entries.removeIf(entry -> {
+      boolean finished = entry.receipt.isDone() || (entry.mark == Mark.LENT && now > lentUntil);
+      bytes -= finished ? entry.bytes : 0;
+      return finished;
+    });
   }
 
   /** Keeps every job from starting that has not. */

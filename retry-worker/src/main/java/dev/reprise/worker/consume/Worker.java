@@ -67,12 +67,10 @@ public final class Worker implements SmartLifecycle {
             settings.virtualThreads());
     var budget = new Budget(settings.maxBufferedBytes(), queues.size());
     List<Runner> runners = new ArrayList<>();
-    queues.forEach(
-        (queue, routes) -> {
-          runners.add(
-              new Runner(queue, routes, settings.concurrency().applyAsInt(queue), workshop));
-          LOG.info("Serving queue {}, types {}", queue, new TreeSet<>(routes.keySet()));
-        });
+    queues.forEach((queue, routes) -> {
+      runners.add(new Runner(queue, routes, settings.concurrency().applyAsInt(queue), workshop));
+      LOG.info("Serving queue {}, types {}", queue, new TreeSet<>(routes.keySet()));
+    });
     List<QueueConsumer> consumers =
         runners.stream()
             .map(r -> new QueueConsumer(r, workshop, clients, settings, budget))

@@ -91,17 +91,16 @@ public final class HttpHandler implements Handler, AutoCloseable {
     var exchange = new Exchange(attempt, redactor);
     var context = HttpClientContext.create();
     Future<Boolean> request = client.execute(requests.of(attempt), exchange, context, null);
-    var unused =
-        exchange.outcome.whenComplete(
-            (result, error) -> {
-              if (error instanceof CancellationException) {
-                request.cancel(true);
-                // That alone leaves a pooled connection waiting for its response.
-                if (context.getAttribute(CONNECTION) instanceof AsyncExecRuntime connection) {
-                  connection.discardEndpoint();
-                }
-              }
-            });
+    var _ =
+        exchange.outcome.whenComplete((result, error) -> {
+          if (error instanceof CancellationException) {
+            request.cancel(true);
+            // That alone leaves a pooled connection waiting for its response.
+            if (context.getAttribute(CONNECTION) instanceof AsyncExecRuntime connection) {
+              connection.discardEndpoint();
+            }
+          }
+        });
     return exchange.outcome;
   }
 

@@ -46,9 +46,8 @@ final class Requests {
     }
     settings
         .headers()
-        .forEach(
-            (name, text) ->
-                configured.put(checkName("http.headers", name), checkValue(name, text)));
+        .forEach((name, text) ->
+            configured.put(checkName("http.headers", name), checkValue(name, text)));
     settings
         .forwardHeaders()
         .forEach(name -> forwarded.add(checkName("http.forward-headers", name)));

@@ -32,15 +32,14 @@ public final class HandlerMethods {
   /** Calls go through the bean's proxy, if it is one, so that its transactions and such apply. */
   public void register(Object bean, Handlers handlers) {
     find(AopUtils.getTargetClass(bean))
-        .forEach(
-            (method, annotation) -> {
-              try {
-                register(new HandlerMethod(bean, method, json), annotation, handlers);
-              } catch (IllegalArgumentException | IllegalStateException e) {
-                String name = method.getDeclaringClass().getName() + "." + method.getName();
-                throw new IllegalStateException("@RetryHandler " + name + ": " + e.getMessage(), e);
-              }
-            });
+        .forEach((method, annotation) -> {
+          try {
+            register(new HandlerMethod(bean, method, json), annotation, handlers);
+          } catch (IllegalArgumentException | IllegalStateException e) {
+            String name = method.getDeclaringClass().getName() + "." + method.getName();
+            throw new IllegalStateException("@RetryHandler " + name + ": " + e.getMessage(), e);
+          }
+        });
   }
 
   private void register(HandlerMethod method, RetryHandler annotation, Handlers handlers) {

@@ -72,7 +72,7 @@ public final class Invocation {
     }
     leave(returned);
     if (returned instanceof CompletionStage<?> stage) {
-      var unused = stage.whenComplete(this::end);
+      var _ = stage.whenComplete(this::end);
     } else {
       end(returned, thrown);
     }

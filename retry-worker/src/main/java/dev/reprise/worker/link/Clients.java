@@ -112,7 +112,8 @@ public final class Clients {
     return new HashMap<>(producer);
   }
 
-  private Map<String, Object> memberSettings(String group, String clientId) {
+  /** The settings of a member of a queue's group; a mutable map. */
+  public Map<String, Object> memberSettings(String group, String clientId) {
     Map<String, Object> settings = new HashMap<>(consumer);
     settings.put(ConsumerConfig.GROUP_ID_CONFIG, group);
     settings.put(ConsumerConfig.CLIENT_ID_CONFIG, clientId);

@@ -55,7 +55,7 @@ public final class Loop {
   /** Sleeps for this long, or until the loop is stopped. */
   void rest(long millis) {
     try {
-      var unused = stop.await(millis, TimeUnit.MILLISECONDS);
+      var _ = stop.await(millis, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       stop();
     }

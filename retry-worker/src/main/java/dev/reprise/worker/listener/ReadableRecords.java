@@ -49,7 +49,7 @@ final class ReadableRecords implements BatchInterceptor<Object, Object> {
     Map<TopicPartition, List<ConsumerRecord<K, V>>> byPartition = new LinkedHashMap<>();
     for (ConsumerRecord<K, V> record : records) {
       var partition = new TopicPartition(record.topic(), record.partition());
-      byPartition.computeIfAbsent(partition, unused -> new ArrayList<>()).add(record);
+      byPartition.computeIfAbsent(partition, _ -> new ArrayList<>()).add(record);
     }
     return new ConsumerRecords<>(byPartition, Map.of());
   }

@@ -56,10 +56,9 @@ final class Refusals {
         "a retry has no Consumer to pass; remove that parameter");
     refuseIf(
         listener.methods().stream()
-            .anyMatch(
-                method ->
-                    AdapterUtils.isAsyncReply(method.getReturnType())
-                        || KotlinDetector.isSuspendingFunction(method)),
+            .anyMatch(method ->
+                AdapterUtils.isAsyncReply(method.getReturnType())
+                    || KotlinDetector.isSuspendingFunction(method)),
         "Spring acknowledges an asynchronous failure before it can be handed over; wait for the"
             + " result in the method");
     refuseIf(

@@ -27,7 +27,7 @@ import org.springframework.kafka.support.KafkaUtils;
  * listener gets a batch of one, so that one bad record cannot fail others twice.
  */
 final class Rerun {
-  @SuppressWarnings("unchecked")
+  @SuppressWarnings({"unchecked", "ReferenceEquality"})
   private static final Consumer<Object, Object> NO_CONSUMER =
       (Consumer<Object, Object>)
           Proxy.newProxyInstance(
@@ -70,7 +70,7 @@ final class Rerun {
   @Nullable Object run(Attempt attempt) {
     var ack = new RetryAcknowledgment();
     KafkaUtils.setConsumerGroupId(container.getGroupId());
-    try (Observation.Scope unused = Observation.start("rerun", UNWATCHED).openScope()) {
+    try (var _ = Observation.start("rerun", UNWATCHED).openScope()) {
       ConsumerRecord<Object, Object> record = records.of(attempt);
       boolean called =
           listener instanceof BatchMessageListener<?, ?>

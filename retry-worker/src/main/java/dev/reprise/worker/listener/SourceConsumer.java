@@ -59,7 +59,8 @@ final class SourceConsumer implements InvocationHandler {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // The only map that a commit takes is that of its offsets.
+  // The only map that a commit takes is that of its offsets, and a proxy equals only itself.
+  @SuppressWarnings({"unchecked", "ReferenceEquality"})
   public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] given)
       throws Throwable {
     Object[] arguments = given == null ? new Object[0] : given;

@@ -30,11 +30,10 @@ final class TraceContext {
     }
     // A batch, or a container that does not observe: the record's own trace, or else a new one.
     var received =
-        new ReceiverContext<ConsumerRecord<?, ?>>(
-            (carrier, name) -> {
-              var header = carrier.headers().lastHeader(name);
-              return header == null ? null : new Header(name, header.value()).text();
-            });
+        new ReceiverContext<ConsumerRecord<?, ?>>((carrier, name) -> {
+          var header = carrier.headers().lastHeader(name);
+          return header == null ? null : new Header(name, header.value()).text();
+        });
     received.setCarrier(record);
     return requireNonNull(
         Observation.createNotStarted("reprise.listener.failure", () -> received, registry)

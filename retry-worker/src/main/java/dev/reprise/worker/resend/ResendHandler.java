@@ -70,7 +70,7 @@ public final class ResendHandler implements Handler, AutoCloseable {
     Integer was = origin != null && origin.topic().equals(destination) ? origin.partition() : null;
     Payload record = Resend.prepare(attempt.payload(), attempt.queue(), attempt.id());
     var place = new CompletableFuture<String>();
-    var unused =
+    var _ =
         kafka
             .producer()
             .send(

@@ -47,10 +47,8 @@ final class Call {
     Thread inside = thread;
     return inside != null
         && Arrays.stream(inside.getStackTrace())
-            .anyMatch(
-                at ->
-                    at.getClassName().equals("java.lang.Runtime")
-                        && at.getMethodName().equals("exit"));
+            .anyMatch(at ->
+                at.getClassName().equals("java.lang.Runtime") && at.getMethodName().equals("exit"));
   }
 
   void abortIfLate(long nanos) {

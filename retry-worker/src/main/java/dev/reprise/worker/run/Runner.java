@@ -111,11 +111,10 @@ public final class Runner {
     long nanos = System.nanoTime();
     crew.running().forEach(call -> call.abortIfLate(nanos));
     if (workshop.pulses.isPaused(queue)) {
-      crew.removeWaitingIf(
-          call -> {
-            call.tasks.forEach(task -> decline(task, Kind.RETURNED, null));
-            return true;
-          });
+      crew.removeWaitingIf(call -> {
+        call.tasks.forEach(task -> decline(task, Kind.RETURNED, null));
+        return true;
+      });
     }
     crew.nudge();
     // In the order in which jobs move, so that none is missed between the two.

@@ -13,8 +13,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.task.VirtualThreadTaskExecutor;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** What the queues of one running worker share. */
 public final class Workshop implements AutoCloseable {
@@ -102,7 +100,7 @@ public final class Workshop implements AutoCloseable {
   }
 
   void later(Duration wait, Runnable task) {
-    var unused = timer.schedule(task, wait.toNanos(), TimeUnit.NANOSECONDS);
+    var _ = timer.schedule(task, wait.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   boolean holdsJobs() {
@@ -111,15 +109,11 @@ public final class Workshop implements AutoCloseable {
 
   ThreadFactory threadsFor(String queue) {
     String prefix = "reprise-" + queue + "-";
-    return virtualThreads
-        ? new VirtualThreadTaskExecutor(prefix).getVirtualThreadFactory()
-        : daemons(prefix);
+    return virtualThreads ? Thread.ofVirtual().name(prefix, 0).factory() : daemons(prefix);
   }
 
   private static ThreadFactory daemons(String prefix) {
-    var threads = new CustomizableThreadFactory(prefix);
-    threads.setDaemon(true);
-    return threads;
+    return Thread.ofPlatform().name(prefix, 1).daemon().factory();
   }
 
   @Override

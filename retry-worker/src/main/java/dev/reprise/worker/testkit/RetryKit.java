@@ -103,10 +103,9 @@ public final class RetryKit {
             .map(element -> AnnotatedElementUtils.findMergedAnnotation(element, DurableRetry.class))
             .filter(Objects::nonNull)
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        type.getName() + " has no method " + methodName + " with @DurableRetry"));
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    type.getName() + " has no method " + methodName + " with @DurableRetry"));
     UnaryOperator<String> resolve = environment::resolveRequiredPlaceholders;
     String name = resolve.apply(annotation.policy());
     return RetryPolicy.parse(
@@ -160,9 +159,8 @@ public final class RetryKit {
     return handlers
         .find(job.queue(), job.type())
         .or(() -> handlers.find(ANY_QUEUE, job.type()))
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "No handler takes the type " + job.type() + " in queue " + job.queue()));
+        .orElseThrow(() ->
+            new IllegalStateException(
+                "No handler takes the type " + job.type() + " in queue " + job.queue()));
   }
 }

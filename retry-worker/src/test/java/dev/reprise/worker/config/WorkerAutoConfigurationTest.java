@@ -31,16 +31,16 @@ class WorkerAutoConfigurationTest {
       delimiter = '|',
       textBlock =
           """
-      concurency=5                                         | concurency
-      concurrency=0                                        | must be from 1
-      queues=a b                                           | must be 1 to 100 characters
-      handlers.a.http.uri=http://localhost                 | http.uri
-      handlers.a.queue=q                                   | exactly one of http, command and kafka
-      handlers.a.http.url=http://localhost/${NO_SUCH_VAR}  | ${NO_SUCH_VAR} is not set
-      handlers.a.http.method=GET                           | handlers.a: http.url
-      handlers.a.command.run=echo hello                    | is not an executable file
-      handlers.a.kafka.topic=reprise.outcomes              | is not a topic that jobs may go to
-      """)
+          concurency=5                                         | concurency
+          concurrency=0                                        | must be from 1
+          queues=a b                                           | must be 1 to 100 characters
+          handlers.a.http.uri=http://localhost                 | http.uri
+          handlers.a.queue=q                                   | exactly one of http, command and kafka
+          handlers.a.http.url=http://localhost/${NO_SUCH_VAR}  | ${NO_SUCH_VAR} is not set
+          handlers.a.http.method=GET                           | handlers.a: http.url
+          handlers.a.command.run=echo hello                    | is not an executable file
+          handlers.a.kafka.topic=reprise.outcomes              | is not a topic that jobs may go to
+          """)
   void aBadSettingStopsStartUpAndIsNamed(String setting, String message) {
     application
         .withPropertyValues("reprise.worker." + setting)
@@ -55,31 +55,29 @@ class WorkerAutoConfigurationTest {
             "reprise.worker.handlers.fetch_FTP.http.url=http://127.0.0.1/",
             "reprise.worker.handlers.resend.kafka.topic=orders",
             "reprise.worker.handlers.resend.queue=other")
-        .run(
-            context -> {
-              var routes = context.getBean(Handlers.class).seal();
-              assertThat(routes).containsOnlyKeys("billing", "mail", "other");
-              assertThat(routes.get("mail")).containsOnlyKeys("fetch_FTP");
-              assertThat(routes.get("other")).containsOnlyKeys("resend");
-            });
+        .run(context -> {
+          var routes = context.getBean(Handlers.class).seal();
+          assertThat(routes).containsOnlyKeys("billing", "mail", "other");
+          assertThat(routes.get("mail")).containsOnlyKeys("fetch_FTP");
+          assertThat(routes.get("other")).containsOnlyKeys("resend");
+        });
   }
 
   @Test
   void leavesTheApplicationsKafkaBeansAlone() {
     application
         .withConfiguration(AutoConfigurations.of(KafkaAutoConfiguration.class))
-        .run(
-            context -> {
-              assertThat(context)
-                  .hasSingleBean(KafkaTemplate.class)
-                  .hasSingleBean(ConsumerFactory.class);
-              assertThat(
-                      context
-                          .getBean(ProducerFactory.class)
-                          .getConfigurationProperties()
-                          .get("value.serializer"))
-                  .isEqualTo(StringSerializer.class);
-            });
+        .run(context -> {
+          assertThat(context)
+              .hasSingleBean(KafkaTemplate.class)
+              .hasSingleBean(ConsumerFactory.class);
+          assertThat(
+                  context
+                      .getBean(ProducerFactory.class)
+                      .getConfigurationProperties()
+                      .get("value.serializer"))
+              .isEqualTo(StringSerializer.class);
+        });
   }
 
   @Test
@@ -87,11 +85,10 @@ class WorkerAutoConfigurationTest {
     application
         .withClassLoader(new FilteredClassLoader(HealthIndicator.class))
         .withPropertyValues("reprise.worker.enabled=true")
-        .run(
-            context -> {
-              assertThat(context).doesNotHaveBean("workerHealthIndicator");
-              assertThat(context.getBean(Worker.class).isRunning()).isFalse();
-            });
+        .run(context -> {
+          assertThat(context).doesNotHaveBean("workerHealthIndicator");
+          assertThat(context.getBean(Worker.class).isRunning()).isFalse();
+        });
   }
 
   @Test

@@ -200,13 +200,12 @@ class GroupIT {
         new AlterConfigOp(new ConfigEntry("max.message.bytes", "50000"), AlterConfigOp.OpType.SET);
     join(scheduler.admin.incrementalAlterConfigs(Map.of(outcomes, List.of(limit))).all());
     eventually()
-        .until(
-            () ->
-                join(scheduler.admin.describeConfigs(List.of(outcomes)).all())
-                    .get(outcomes)
-                    .get("max.message.bytes")
-                    .value()
-                    .equals("50000"));
+        .until(() ->
+            join(scheduler.admin.describeConfigs(List.of(outcomes)).all())
+                .get(outcomes)
+                .get("max.message.bytes")
+                .value()
+                .equals("50000"));
     byte[] noise = new byte[200_000];
     new Random(1).nextBytes(noise);
     try (var worker = worker("w").start(Attempt::value)) {

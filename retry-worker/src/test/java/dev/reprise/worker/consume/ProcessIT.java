@@ -45,16 +45,15 @@ class ProcessIT {
               .with("group.instance.id", "one");
       worker.concurrency = 5;
       Runtime.getRuntime().addShutdownHook(new Thread(worker::close));
-      worker.start(
-          attempt -> {
-            Thread.sleep(attempt.id().equals("halt") ? 20 : 100);
-            switch (attempt.id()) {
-              case "halt" -> Runtime.getRuntime().halt(9);
-              case "exit" -> System.exit(9);
-              default -> {}
-            }
-            return null;
-          });
+      worker.start(attempt -> {
+        Thread.sleep(attempt.id().equals("halt") ? 20 : 100);
+        switch (attempt.id()) {
+          case "halt" -> Runtime.getRuntime().halt(9);
+          case "exit" -> System.exit(9);
+          default -> {}
+        }
+        return null;
+      });
     }
 
     private Mortal() {}
@@ -109,12 +108,12 @@ class ProcessIT {
         Files.writeString(
             folder.resolve("worker.yml"),
             """
-        reprise.worker.handlers:
-          script:
-            command:
-              directory: %s
-              run: [sh, -c, 'echo run >>runs; until [ -e go ]; do sleep 0.1; done; cat']
-        """
+            reprise.worker.handlers:
+              script:
+                command:
+                  directory: %s
+                  run: [sh, -c, 'echo run >>runs; until [ -e go ]; do sleep 0.1; done; cat']
+            """
                 .formatted(folder));
     try (JavaProcess broker = node.process().flags(JavaProcess.QUICK_START);
         JavaProcess service =

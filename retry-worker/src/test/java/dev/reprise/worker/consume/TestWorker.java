@@ -49,10 +49,9 @@ final class TestWorker implements AutoCloseable {
     handlers.register(null, "job", handler);
     Map<String, Object> connection = Map.of("bootstrap.servers", kafka);
     var clients = new Clients(connection, consumer, connection, Map.of());
-    boolean virtual = Runtime.version().feature() >= 24;
     var settings =
         new WorkerSettings(
-            name, topics, queue -> concurrency, maxBuffered, drainTimeout, virtual, null);
+            name, topics, queue -> concurrency, maxBuffered, drainTimeout, true, null);
     worker = new Worker(settings, handlers, clients, Direct.INVOKER, meters);
     worker.start();
     return this;

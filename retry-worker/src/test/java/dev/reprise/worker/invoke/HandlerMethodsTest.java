@@ -72,10 +72,8 @@ class HandlerMethodsTest {
                 TestJob.of("default").value(new byte[] {(byte) 0xC3}),
                 TestJob.of("points").value("[")))
         .extracting(job -> call(job).failure())
-        .allMatch(
-            f ->
-                f.name().equals("unreadable-value")
-                    && f.verdict() == Verdict.PERMANENT_UNLESS_LISTED);
+        .allMatch(f ->
+            f.name().equals("unreadable-value") && f.verdict() == Verdict.PERMANENT_UNLESS_LISTED);
   }
 
   @Test

@@ -62,7 +62,7 @@ final class Bridge implements AutoCloseable {
 
   void publish(String source, Payload... records) {
     for (Payload record : records) {
-      var unused = producer.send(record.toRecord(name(source), 0));
+      var _ = producer.send(record.toRecord(name(source), 0));
     }
     producer.flush();
   }
@@ -75,13 +75,10 @@ final class Bridge implements AutoCloseable {
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(1))
         .atMost(Duration.ofSeconds(60))
-        .until(
-            () -> {
-              intake
-                  .poll(Duration.ofMillis(20))
-                  .forEach(r -> jobs.add(JobRequest.read(Payload.of(r))));
-              return own.get().size() >= count;
-            });
+        .until(() -> {
+          intake.poll(Duration.ofMillis(20)).forEach(r -> jobs.add(JobRequest.read(Payload.of(r))));
+          return own.get().size() >= count;
+        });
     assertThat(own.get()).hasSize(count);
     return own.get();
   }

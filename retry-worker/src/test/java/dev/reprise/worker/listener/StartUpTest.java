@@ -90,27 +90,25 @@ class StartUpTest {
         .withBean(Mixed.class)
         .withBean(RetryTopics.class)
         .withPropertyValues("reprise.listener.all=true")
-        .run(
-            context -> {
-              var queues = context.getBean(Handlers.class).seal();
-              assertThat(queues).containsOnlyKeys("shop", "europe");
-              assertThat(queues.get("shop")).containsOnlyKeys("orders", "refunds");
-              assertThat(queues.get("europe")).containsOnlyKeys("any");
-              assertThat(
-                      context
-                          .getBean(ConcurrentKafkaListenerContainerFactory.class)
-                          .getConsumerFactory())
-                  .isSameAs(context.getBean(ConsumerFactory.class));
-            });
+        .run(context -> {
+          var queues = context.getBean(Handlers.class).seal();
+          assertThat(queues).containsOnlyKeys("shop", "europe");
+          assertThat(queues.get("shop")).containsOnlyKeys("orders", "refunds");
+          assertThat(queues.get("europe")).containsOnlyKeys("any");
+          assertThat(
+                  context
+                      .getBean(ConcurrentKafkaListenerContainerFactory.class)
+                      .getConsumerFactory())
+              .isSameAs(context.getBean(ConsumerFactory.class));
+        });
   }
 
   @Test
   void withoutThePropertyOnlyAnnotatedListenersChange() {
     application
         .withBean(Mixed.class)
-        .run(
-            context ->
-                assertThat(context.getBean(Handlers.class).seal()).containsOnlyKeys("europe"));
+        .run(context ->
+            assertThat(context.getBean(Handlers.class).seal()).containsOnlyKeys("europe"));
   }
 
   @ParameterizedTest

@@ -65,13 +65,12 @@ class RetryingTest {
   void aMethodsAnnotationReplacesThatOfItsClass() {
     application
         .withBean(Gateway.class)
-        .run(
-            context -> {
-              Gateway gateway = context.getBean(Gateway.class);
-              assertThatThrownBy(gateway::byClass).hasMessage("call 4");
-              assertThatThrownBy(gateway.later()::join).hasRootCauseMessage("call 7");
-              assertThat(gateway.find()).isEmpty();
-            });
+        .run(context -> {
+          Gateway gateway = context.getBean(Gateway.class);
+          assertThatThrownBy(gateway::byClass).hasMessage("call 4");
+          assertThatThrownBy(gateway.later()::join).hasRootCauseMessage("call 7");
+          assertThat(gateway.find()).isEmpty();
+        });
   }
 
   @Test
@@ -94,10 +93,9 @@ class RetryingTest {
             Hidden.class, "Hidden.run: a private, static or final method",
             Unitless.class, "Unitless.run: backoff: \"10\" has a number with no unit",
             Named.class, "Named.run: No bean named 'patient'")
-        .forEach(
-            (type, reason) ->
-                application
-                    .withBean(type)
-                    .run(context -> assertThat(context).getFailure().hasMessageContaining(reason)));
+        .forEach((type, reason) ->
+            application
+                .withBean(type)
+                .run(context -> assertThat(context).getFailure().hasMessageContaining(reason)));
   }
 }
