@@ -22,7 +22,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
 import org.springframework.boot.kafka.autoconfigure.KafkaConnectionDetails;
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -76,13 +75,11 @@ public final class WorkerAutoConfiguration {
       WorkerProperties properties,
       KafkaProperties kafka,
       ObjectProvider<KafkaConnectionDetails> connection) {
-    var consumer = KafkaConfigBuilder.of(kafka).consumer();
-    var producer = KafkaConfigBuilder.of(kafka).producer();
-    KafkaConnectionDetails details = connection.getIfUnique();
+    var application = new ApplicationKafkaSettings(kafka, connection.getIfUnique());
     return new Clients(
-        consumer.withConnectionDetails(details).build(),
+        application.consumer(),
         properties.consumer(),
-        producer.withConnectionDetails(details).build(),
+        application.producer(),
         properties.producer());
   }
 
