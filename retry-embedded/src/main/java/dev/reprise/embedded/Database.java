@@ -22,12 +22,25 @@ public record Database(String url, String user, String password) {
     }
   }
 
+  public String name() {
+    return url.replaceFirst(".*//[^/]*/([^?]*).*", "$1");
+  }
+
   /** Creates an empty database on the same server. */
   public Database createSibling(String name) {
+    return create(name, "");
+  }
+
+  /** As the other {@code createSibling}, with an encoding such as {@code LATIN1}. */
+  public Database createSibling(String name, String encoding) {
+    return create(name, " template template0 locale_provider libc locale 'C' encoding " + encoding);
+  }
+
+  private Database create(String name, String options) {
     if (!name.matches("[a-z_][a-z0-9_]*")) {
       throw new IllegalArgumentException("Not a plain database name: " + name);
     }
-    execute("create database " + name);
+    execute("create database " + name + options);
     return new Database(url.replaceFirst("(//[^/]*/)[^?]*", "$1" + name), user, password);
   }
 

@@ -43,8 +43,12 @@ public final class Sql {
     }
   }
 
+  String text(String name) {
+    return requireNonNull(statements.get(name), name);
+  }
+
   public JdbcClient.StatementSpec named(String name) {
-    return jdbc.sql(requireNonNull(statements.get(name), name));
+    return jdbc.sql(text(name));
   }
 
   /** The statement, to be given one array for each column of these rows. */
@@ -58,11 +62,7 @@ public final class Sql {
       return;
     }
     template.execute((Connection connection) -> {
-      CopyIn copy =
-          connection
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyIn(requireNonNull(statements.get(name), name));
+      CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(text(name));
       try {
         CopyRow.write(copy, rows, columns);
       } catch (RuntimeException | Error e) {

@@ -5,27 +5,28 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 
-/** Up when the schema is in place and Postgres answers. */
+/** Up when the schema is in place and Postgres takes writes. */
 @Component
 final class StoreHealthIndicator implements HealthIndicator {
   private final Schema schema;
-  private final Database database;
+  private final Sql sql;
 
   StoreHealthIndicator(Schema schema, Database database) {
     this.schema = schema;
-    this.database = database;
+    sql = database.statementsOf(StoreHealthIndicator.class);
   }
 
   @Override
   public Health health() {
-    if (schema.problem().isPresent()) {
-      return down("The schema is not in place; the log says why");
-    }
+    return schema.problem().map(StoreHealthIndicator::down).orElseGet(this::probe);
+  }
+
+  private Health probe() {
     try {
-      database.now();
+      sql.named("require-writable").update();
       return Health.up().build();
     } catch (DataAccessException e) {
-      return down("Postgres does not answer");
+      return down("Postgres does not answer, or takes no writes");
     }
   }
 
