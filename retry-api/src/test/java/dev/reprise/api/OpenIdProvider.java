@@ -19,6 +19,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
+import org.springframework.security.oauth2.jwt.JwsHeader;
 import org.springframework.security.oauth2.jwt.JwtClaimsSet;
 import org.springframework.security.oauth2.jwt.JwtEncoder;
 import org.springframework.security.oauth2.jwt.JwtEncoderParameters;
@@ -69,6 +71,12 @@ public final class OpenIdProvider {
 
   /** A valid token for ada with no roles, until the changes are made. */
   public String token(Consumer<JwtClaimsSet.Builder> changes) {
+    return token("JWT", changes);
+  }
+
+  /** As the other {@code token}, with this {@code typ} in its header. */
+  public String token(String type, Consumer<JwtClaimsSet.Builder> changes) {
+    var header = JwsHeader.with(SignatureAlgorithm.RS256).type(type).build();
     var claims =
         JwtClaimsSet.builder()
             .issuer(issuer())
@@ -77,7 +85,7 @@ public final class OpenIdProvider {
             .issuedAt(Instant.now())
             .expiresAt(Instant.now().plusSeconds(600));
     changes.accept(claims);
-    return signer.encode(JwtEncoderParameters.from(claims.build())).getTokenValue();
+    return signer.encode(JwtEncoderParameters.from(header, claims.build())).getTokenValue();
   }
 
   private String issuer() {

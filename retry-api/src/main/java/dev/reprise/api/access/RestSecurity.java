@@ -19,6 +19,7 @@ import org.springframework.security.config.annotation.web.configurers.AbstractHt
 import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.oauth2.client.registration.ClientRegistrationRepository;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtTypeValidator;
 import org.springframework.security.oauth2.server.resource.InvalidBearerTokenException;
 import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationProvider;
 import org.springframework.security.web.AuthenticationEntryPoint;
@@ -98,6 +99,14 @@ class RestSecurity {
                 jwts.filter(provider -> provider.supports(proof.getClass()))
                     .map(provider -> provider.authenticate(proof)))
             .orElseThrow(() -> new InvalidBearerTokenException("Unknown token"));
+  }
+
+  /** Spring takes only {@code JWT}, and RFC 9068 gives access tokens a type of their own. */
+  @Bean
+  JwtTypeValidator accessTokenTypes() {
+    var types = new JwtTypeValidator("JWT", "at+jwt", "application/at+jwt");
+    types.setAllowEmpty(true);
+    return types;
   }
 
   /** Unlike Spring's resolver, this takes a token with any characters that a header can hold. */

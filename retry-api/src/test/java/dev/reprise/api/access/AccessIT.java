@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AccessIT extends ApiTest {
   /** Calls that change nothing although they are not GETs. */
@@ -111,6 +113,14 @@ class AccessIT extends ApiTest {
     call(grouped, "POST", job("j") + "/cancel", null).expect(200);
     assertThat(get("/v1/audit?queue=" + queue).each("actor"))
         .containsExactly("ada", "ada", "admin");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"at+jwt, 200", "application/at+jwt, 200", "AT+JWT, 200", "logout+jwt, 401"})
+  void anAccessTokenMayHaveTheTypeOfRfc9068ButNoOtherKindOfTokenPasses(String type, int status) {
+    String token = PROVIDER.token(type, claims -> claims.claim("roles", "reprise:viewer"));
+
+    call(token, "GET", "/v1/queues", null).expect(status);
   }
 
   @Test
