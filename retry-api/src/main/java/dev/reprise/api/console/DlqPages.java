@@ -14,6 +14,7 @@ import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.HeaderJson;
 import dev.reprise.api.http.Paging;
 import dev.reprise.api.job.Filter;
+import dev.reprise.api.limit.Export;
 import dev.reprise.api.policy.Policies;
 import dev.reprise.api.policy.PolicyJson;
 import jakarta.servlet.http.HttpServletResponse;
@@ -133,6 +134,7 @@ final class DlqPages {
     return "redirect:/console/dlq";
   }
 
+  @Export
   @GetMapping("/dead-jobs.jsonl")
   void export(Caller caller, Filter filter, HttpServletResponse response) throws IOException {
     exports.export(caller, filter, response);

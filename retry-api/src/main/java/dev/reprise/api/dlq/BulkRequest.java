@@ -3,6 +3,7 @@ package dev.reprise.api.dlq;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.api.job.Filter;
+import dev.reprise.api.limit.Search;
 import dev.reprise.policy.InvalidFieldException;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param all must be true where the filter is empty
  */
+@Search
 public record BulkRequest(
     @Nullable Filter filter, @Nullable Boolean dryRun, @Nullable Boolean all) {
   Filter selection() {

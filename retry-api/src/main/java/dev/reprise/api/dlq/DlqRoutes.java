@@ -5,6 +5,7 @@ import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
 import dev.reprise.api.job.Filter;
 import dev.reprise.api.job.JobView;
+import dev.reprise.api.limit.Export;
 import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -46,6 +47,7 @@ final class DlqRoutes {
   }
 
   @Operation(summary = "Stream dead jobs with their bytes, as JSON Lines")
+  @Export
   @GetMapping("/dlq/export")
   void exportDeadJobs(Caller caller, @ParameterObject Filter filter, HttpServletResponse response)
       throws IOException {

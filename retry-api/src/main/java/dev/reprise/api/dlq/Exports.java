@@ -8,6 +8,7 @@ import dev.reprise.api.audit.Audit;
 import dev.reprise.api.job.Filter;
 import dev.reprise.api.job.JobDetail;
 import dev.reprise.api.job.JobView;
+import dev.reprise.api.limit.PayloadMemory;
 import dev.reprise.store.Database;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.job.Job;
@@ -35,7 +36,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Exports {
   static final String MEDIA_TYPE = "application/x-ndjson";
   private static final int PAGE = 2000;
-  private static final int MAX_BYTES = 8 << 20;
+  private static final int MAX_BYTES = 1 << 20;
 
   private final Database database;
   private final Selections selections;
@@ -43,6 +44,7 @@ public final class Exports {
   private final JobSummaries summaries;
   private final Jobs jobs;
   private final Audit audit;
+  private final PayloadMemory memory;
   private final ObjectWriter lines;
 
   Exports(
@@ -52,6 +54,7 @@ public final class Exports {
       JobSummaries summaries,
       Jobs jobs,
       Audit audit,
+      PayloadMemory memory,
       JsonMapper json) {
     this.database = database;
     this.selections = selections;
@@ -59,6 +62,7 @@ public final class Exports {
     this.summaries = summaries;
     this.jobs = jobs;
     this.audit = audit;
+    this.memory = memory;
     lines = json.writer().without(SerializationFeature.INDENT_OUTPUT);
   }
 
@@ -85,9 +89,11 @@ public final class Exports {
   private void write(Caller caller, List<Long> serials, OutputStream out) {
     List<JobSummary> page = database.read(now -> summaries.load(serials));
     for (int from = 0, to = 0; from < page.size(); from = to) {
-      for (long bytes = 0; to < page.size() && bytes < MAX_BYTES; to++) {
-        bytes += page.get(to).size();
+      long bytes = 0;
+      while (to < page.size() && bytes < MAX_BYTES) {
+        bytes += page.get(to++).size();
       }
+      memory.reserveForAnswer(bytes);
       for (JobDetail job : details(caller, page.subList(from, to))) {
         try {
           out.write(lines.writeValueAsBytes(job));

@@ -11,6 +11,7 @@ import dev.reprise.api.http.HeaderJson;
 import dev.reprise.api.http.Problems;
 import dev.reprise.api.job.JobDetail;
 import dev.reprise.api.job.JobReads;
+import dev.reprise.api.limit.PayloadMemory;
 import dev.reprise.api.policy.PolicyJson;
 import dev.reprise.store.Database;
 import dev.reprise.store.job.Job;
@@ -49,6 +50,7 @@ public final class JobReplays {
   private final Replays replays;
   private final Rewrites rewrites;
   private final Audit audit;
+  private final PayloadMemory memory;
 
   JobReplays(
       Database database,
@@ -56,13 +58,15 @@ public final class JobReplays {
       Jobs jobs,
       Replays replays,
       Rewrites rewrites,
-      Audit audit) {
+      Audit audit,
+      PayloadMemory memory) {
     this.database = database;
     this.reads = reads;
     this.jobs = jobs;
     this.replays = replays;
     this.rewrites = rewrites;
     this.audit = audit;
+    this.memory = memory;
   }
 
   /** Gives the job as it then is. Mending an invalid job may have changed its queue and id. */
@@ -96,6 +100,7 @@ public final class JobReplays {
         rewrites
             .original(reads.serial(caller, Role.OPERATOR, queue, id))
             .orElseThrow(() -> Problems.notFound("The job has never been edited"));
+    memory.reserveForAnswer(job.payload().size());
     return new OriginalJob(
         job.editedAt(),
         job.type(),

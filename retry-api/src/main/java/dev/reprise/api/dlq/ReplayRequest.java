@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.api.http.HeaderJson;
 import dev.reprise.api.job.Filter;
+import dev.reprise.api.limit.Search;
 import dev.reprise.api.policy.PolicyJson;
 import dev.reprise.store.replay.BulkReplay;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param ratePerSecond as fast as workers take them if left out
  * @param autoPause false to carry on although most jobs fail again
  */
+@Search
 public record ReplayRequest(
     @Nullable Filter filter,
     @Nullable Double ratePerSecond,

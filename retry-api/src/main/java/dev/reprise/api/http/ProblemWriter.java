@@ -41,7 +41,7 @@ public final class ProblemWriter {
     write(response, Problems.of(error));
   }
 
-  private void write(HttpServletResponse response, ProblemDetail problem) throws IOException {
+  void write(HttpServletResponse response, ProblemDetail problem) throws IOException {
     response.setStatus(problem.getStatus());
     response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
     if (problem.getStatus() == HttpStatus.SERVICE_UNAVAILABLE.value()) {

@@ -19,7 +19,7 @@ import org.springframework.web.servlet.resource.NoResourceFoundException;
 public final class Problems {
   private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
 
-  /** SQLSTATE classes: connection, lack of resources, and shutdown or cancelled statement. */
+  /** SQLSTATE classes: connection, lack of resources, and shutdown. */
   private static final Pattern AWAY = Pattern.compile("(08|53|57|25P03|25006).*");
 
   private Problems() {}
@@ -56,12 +56,21 @@ public final class Problems {
     if (error instanceof org.springframework.web.ErrorResponse refusal) {
       return refusal.getBody();
     }
+    if (Failure.causes(error).stream().anyMatch(Problems::tookTooLong)) {
+      return ProblemDetail.forStatusAndDetail(
+          HttpStatus.SERVICE_UNAVAILABLE,
+          "Postgres took too long; narrow the filter by queue, type or time, or try again");
+    }
     if (Failure.causes(error).stream().anyMatch(Problems::meansAway)) {
       return unavailable().getBody();
     }
     LOG.error("A request failed", error);
     return ProblemDetail.forStatusAndDetail(
         HttpStatus.INTERNAL_SERVER_ERROR, "The request failed; the API's log says why");
+  }
+
+  private static boolean tookTooLong(Throwable cause) {
+    return cause instanceof SQLException sql && "57014".equals(sql.getSQLState());
   }
 
   private static boolean meansAway(Throwable cause) {

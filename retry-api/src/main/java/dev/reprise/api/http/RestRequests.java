@@ -1,6 +1,7 @@
 package dev.reprise.api.http;
 
 import dev.reprise.api.ApiProperties;
+import dev.reprise.api.limit.PayloadMemory;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
@@ -10,6 +11,8 @@ import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -19,6 +22,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
+import org.springframework.web.server.ResponseStatusException;
 
 /**
  * Reads the body of each REST call, once its token is checked and up to the limit. Every body is
@@ -27,9 +31,11 @@ import org.springframework.web.filter.OncePerRequestFilter;
 @Component
 final class RestRequests extends OncePerRequestFilter {
   private final ProblemWriter problems;
+  private final PayloadMemory memory;
   private final int maxBytes;
 
-  RestRequests(ProblemWriter problems, ApiProperties properties) {
+  RestRequests(ProblemWriter problems, PayloadMemory memory, ApiProperties properties) {
+    this.memory = memory;
     this.problems = problems;
     maxBytes = Math.toIntExact(properties.maxBodySize().toBytes());
   }
@@ -43,17 +49,35 @@ final class RestRequests extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
+    byte[] body;
+    try {
+      body = read(request);
+    } catch (ResponseStatusException refusal) {
+      problems.write(response, refusal.getBody());
+      return;
+    }
+    chain.doFilter(new Buffered(request, body), response);
+  }
+
+  private byte[] read(HttpServletRequest request) throws IOException {
+    long declared = request.getContentLengthLong();
+    requireWithinLimit(declared);
+    InputStream in = request.getInputStream();
+    byte[] start = in.readNBytes(PayloadMemory.SMALL + 1);
+    if (start.length > PayloadMemory.SMALL) {
+      memory.reserveForBody(declared < 0 ? maxBytes : declared);
+    }
     byte[] body =
-        request.getContentLengthLong() > maxBytes
-            ? null
-            : request.getInputStream().readNBytes(maxBytes + 1);
-    if (body == null || body.length > maxBytes) {
-      problems.write(
-          response,
+        new SequenceInputStream(new ByteArrayInputStream(start), in).readNBytes(maxBytes + 1);
+    requireWithinLimit(body.length);
+    return body;
+  }
+
+  private void requireWithinLimit(long bytes) {
+    if (bytes > maxBytes) {
+      throw new ResponseStatusException(
           HttpStatus.CONTENT_TOO_LARGE,
           "body: is larger than " + maxBytes + " bytes (reprise.api.max-body-size)");
-    } else {
-      chain.doFilter(new Buffered(request, body), response);
     }
   }
 

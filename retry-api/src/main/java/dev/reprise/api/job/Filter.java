@@ -5,6 +5,7 @@ import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
 import dev.reprise.api.http.Bytes;
 import dev.reprise.api.http.Fields;
+import dev.reprise.api.limit.Search;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.InvalidFieldException;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyBase64 the job's key, if it is not text
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@Search
 public record Filter(
     @Nullable String queue,
     @Nullable String type,

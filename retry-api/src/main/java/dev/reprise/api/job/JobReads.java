@@ -8,6 +8,7 @@ import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
 import dev.reprise.api.http.Problems;
+import dev.reprise.api.limit.PayloadMemory;
 import dev.reprise.store.Database;
 import dev.reprise.store.job.Job;
 import dev.reprise.store.job.Jobs;
@@ -17,8 +18,10 @@ import dev.reprise.store.search.JobSearch;
 import dev.reprise.store.search.JobSummaries;
 import dev.reprise.store.search.JobSummary;
 import dev.reprise.wire.Names;
+import dev.reprise.wire.Payload;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Finds and reads jobs, and shows each caller what their role allows. */
@@ -29,9 +32,16 @@ public final class JobReads {
   private final JobSummaries summaries;
   private final Jobs jobs;
   private final AttemptLog attempts;
+  private final PayloadMemory memory;
 
   JobReads(
-      Database database, JobSearch search, JobSummaries summaries, Jobs jobs, AttemptLog attempts) {
+      Database database,
+      JobSearch search,
+      JobSummaries summaries,
+      Jobs jobs,
+      AttemptLog attempts,
+      PayloadMemory memory) {
+    this.memory = memory;
     this.database = database;
     this.search = search;
     this.summaries = summaries;
@@ -41,12 +51,24 @@ public final class JobReads {
 
   public JobDetail get(Caller caller, String queue, String id) {
     String stored = caller.require(Role.VIEWER, queue);
-    return database.read(now -> {
-      JobSummary job = summaries.find(stored, Names.id(id)).orElseThrow(() -> missing(stored, id));
-      Job bytes =
-          requireNonNull(jobs.load(List.of(job.serial()), Integer.MAX_VALUE).get(job.serial()));
-      return JobDetail.of(JobView.of(job, caller, now), requireNonNull(bytes.payload()));
-    });
+    record Read(JobView view, int size, @Nullable Payload payload) {}
+    int room = PayloadMemory.SMALL;
+    while (true) {
+      int most = room;
+      Read read =
+          database.read(now -> {
+            JobSummary job =
+                summaries.find(stored, Names.id(id)).orElseThrow(() -> missing(stored, id));
+            Job bytes = requireNonNull(jobs.load(List.of(job.serial()), most).get(job.serial()));
+            return new Read(JobView.of(job, caller, now), job.size(), bytes.payload());
+          });
+      if (read.payload() != null) {
+        return JobDetail.of(read.view(), read.payload());
+      }
+      // Outside the transaction, so that no connection is held through the wait.
+      room = read.size();
+      memory.reserveForAnswer(room);
+    }
   }
 
   /** The last accepted first. */
