@@ -119,8 +119,9 @@ class LimitsIT extends ApiTest {
     socket.setSoTimeout((int) PATIENCE.toMillis());
     socket.connect(
         new InetSocketAddress(InetAddress.getLoopbackAddress(), URI.create(url("")).getPort()));
-    String request = "GET %s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\n\r\n";
-    socket.getOutputStream().write(request.formatted(path, ADMIN).getBytes(UTF_8));
+    String request =
+        "GET %s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\n\r\n".formatted(path, ADMIN);
+    socket.getOutputStream().write(request.getBytes(UTF_8));
     return Integer.parseInt(new String(socket.getInputStream().readNBytes(12), UTF_8).substring(9));
   }
 }
