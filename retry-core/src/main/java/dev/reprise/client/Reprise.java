@@ -1,23 +1,26 @@
 package dev.reprise.client;
 
 import dev.reprise.policy.InvalidFieldException;
+import dev.reprise.producer.Producers;
+import dev.reprise.producer.RecordSizes;
 import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Topics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /**
  * Hands failed jobs to the service. Safe to share among threads; an application needs only one.
  *
  * <p>It takes ordinary Kafka producer properties, but always uses {@code acks=all}, idempotence and
- * no transactions.
+ * no transactions, and never has a broker create a topic.
  */
 public final class Reprise implements AutoCloseable {
   // Failures come in storms. A short linger fills large batches then, and costs a lone job 2 ms.
@@ -33,22 +36,27 @@ public final class Reprise implements AutoCloseable {
           // With more, a partition that is being created can take a batch before an earlier one,
           // which is then out of sequence until it expires.
           ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
-          1,
-          // A record that just fitted its own topic must still fit with a stack trace added.
-          ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-          8 << 20);
+          1);
 
+  private final Topics topics;
   private final String topic;
   private final Producer<byte[], byte[]> producer;
+  private volatile boolean prefixChecked;
 
   private Reprise(Map<String, ?> properties, Topics topics) {
     Map<String, Object> config = new HashMap<>(DEFAULTS);
     config.putAll(properties);
-    config.put(ProducerConfig.ACKS_CONFIG, "all");
-    config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
-    config.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+    config.merge(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, RecordSizes.JOB, Reprise::smaller);
+    this.topics = topics;
     topic = topics.jobs();
-    producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    producer = Producers.create(config);
+  }
+
+  /** A larger job might pass the broker compressed, but could never be sent to a worker. */
+  private static Object smaller(Object given, Object limit) {
+    var size =
+        ConfigDef.parseType(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, given, ConfigDef.Type.INT);
+    return Math.min((int) size, (int) limit);
   }
 
   /** For brokers such as {@code localhost:9092}, with the default topic prefix. */
@@ -84,7 +92,9 @@ public final class Reprise implements AutoCloseable {
 
   /**
    * Sends a job. The future completes once Kafka has acknowledged it, and from then on the job
-   * cannot be lost. If the future fails, the job is still the caller's to keep.
+   * cannot be lost. If the future fails, the job is still the caller's to keep. It fails with a
+   * {@code RecordTooLargeException} for a job that does not fit, and with a {@code
+   * TimeoutException} that says so if no scheduler has created the topic in time.
    *
    * <p>Like a Kafka producer, this blocks for up to {@code max.block.ms} while the topic is unknown
    * or the buffer is full, and completes futures on its network thread, where nothing may block.
@@ -107,13 +117,37 @@ public final class Reprise implements AutoCloseable {
                 if (error == null) {
                   acknowledged.complete(null);
                 } else {
-                  acknowledged.completeExceptionally(error);
+                  acknowledged.completeExceptionally(
+                      Producers.isMissingTopic(error)
+                          ? Producers.missingTopic(topics, topic)
+                          : error);
                 }
               });
     } catch (KafkaException e) {
       acknowledged.completeExceptionally(e);
     }
     return acknowledged;
+  }
+
+  /**
+   * Returns once a scheduler is known to have run with this topic prefix, and at once from then on.
+   * The intake topic is no proof of that, since any other client may have had a broker create it.
+   * This looks for the control topic, and a principal that may not see it passes.
+   *
+   * @throws TimeoutException after {@code max.block.ms}, saying whether the topic is missing
+   */
+  public void checkPrefix() {
+    if (prefixChecked) {
+      return;
+    }
+    try {
+      var _ = producer.partitionsFor(topics.control());
+    } catch (TopicAuthorizationException _) {
+      // Where there are ACLs, they refuse a job under a mistyped prefix.
+    } catch (TimeoutException e) {
+      throw Producers.isMissingTopic(e) ? Producers.missingTopic(topics, topics.control()) : e;
+    }
+    prefixChecked = true;
   }
 
   /** Waits until every job submitted so far is acknowledged or has failed, then disconnects. */
