@@ -4,16 +4,18 @@ import static dev.reprise.scheduler.Rig.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reprise.client.FailedJob;
+import dev.reprise.client.Reprise;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.store.Database;
 import dev.reprise.store.job.Transitions;
 import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Payload;
 import dev.reprise.wire.Tier;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -126,28 +128,35 @@ class FencingIT {
       queue.awaitCount("succeeded", 10);
       assertThat(worker.jobs()).allMatch(job -> job.attempt() == 2);
     }
+    // The broker would have given it one partition, had the scheduler's producer asked for it.
+    var anew = rig.admin.describeTopics(List.of(fast)).allTopicNames().get().get(fast);
+    assertThat(anew.partitions()).hasSize(2);
   }
 
   @Test
-  void keepsAJobThatIsTooLargeForItsTierDeadAndWhole() throws Exception {
-    String name = TestServers.uniqueName();
-    var small =
-        new NewTopic(rig.topics.tier(name, Tier.FAST), 1, (short) 1)
-            .configs(Map.of("max.message.bytes", "20000"));
-    rig.admin.createTopics(List.of(small)).all().get();
-    var tight = new TestQueue(rig, name);
-    tight.submit("large", new Payload(null, new byte[19_990], List.of()), "backoff=1ms");
-    tight.submitMany(20, "backoff=1ms");
-    try (var worker = tight.worker(FakeWorker::succeed)) {
-      tight.awaitState("large", "dead too-large");
-      tight.awaitCount("succeeded", 20);
+  void runsAJobOf16MegabytesAndKeepsOneThatIsTooLargeForItsTierDeadAndWhole() throws Exception {
+    byte[] value = new byte[16 << 20];
+    new Random(1).nextBytes(value);
+    try (var client = Reprise.connect(TestServers.kafka(), rig.topics.prefix())) {
+      client.submit(FailedJob.of(queue.name(), "t", value).id("large").attemptsMade(0)).join();
+    }
+    queue.submit("larger", "backoff=1ms");
+    queue.submitMany(20, "backoff=1ms");
+    queue.awaitState("larger", "waiting");
+    // As an edit over REST could make it.
+    rig.sql("update job set value = ? where serial = ?", new byte[19 << 20], queue.serial("larger"))
+        .update();
+    try (var worker = queue.worker(FakeWorker::succeed)) {
+      queue.awaitState("larger", "dead too-large");
+      queue.awaitCount("succeeded", 21);
 
-      assertThat(worker.runs).hasSize(20);
+      assertThat(worker.runs).hasSize(21);
+      assertThat(worker.jobs()).anyMatch(job -> Arrays.equals(job.payload().value(), value));
       assertThat(
-              rig.sql("select length(value) from job where serial = ?", tight.serial("large"))
+              rig.sql("select length(value) from job where serial = ?", queue.serial("larger"))
                   .query(Integer.class)
                   .single())
-          .isEqualTo(19_990);
+          .isEqualTo(19 << 20);
     }
   }
 }

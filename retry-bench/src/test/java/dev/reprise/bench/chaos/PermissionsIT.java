@@ -60,6 +60,7 @@ class PermissionsIT {
             .results()
             .map(row -> List.of(row.group(1), row.group(2), row.group(3), row.group(4)))
             .toList());
+    kafka.createWithDefaults("reprise.jobs");
 
     add(Service.Kind.SCHEDULER, folder)
         .properties(kafka.springProperties("scheduler"))
@@ -138,6 +139,9 @@ class PermissionsIT {
     assertThat(api.get("/v1/dlq").path("items")).isEmpty();
     awaitState("slow", "succeeded");
 
+    assertThat(services.getFirst().process.output())
+        .contains("Changed message.timestamp.type of reprise.jobs")
+        .doesNotContain("AlterConfigs");
     for (Service service : services) {
       assertThat(service.process.output().substring(service.kind == Service.Kind.API ? start : 0))
           .doesNotContain("AuthorizationException", "Not authorized", "permission denied");

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -67,9 +68,20 @@ final class SecureKafka implements AutoCloseable {
   /** Each row is a principal, a resource type, a name and an operation. */
   void allow(List<List<String>> rows) throws Exception {
     broker.awaitOutput(EmbeddedKafka.READY);
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", node.bootstrapServers()))) {
+    try (Admin admin = admin()) {
       admin.createAcls(rows.stream().map(SecureKafka::binding).toList()).all().get();
     }
+  }
+
+  /** Creates a topic as a client that knows no better would. */
+  void createWithDefaults(String topic) throws Exception {
+    try (Admin admin = admin()) {
+      admin.createTopics(List.of(new NewTopic(topic, 6, (short) 1))).all().get();
+    }
+  }
+
+  private Admin admin() {
+    return Admin.create(Map.of("bootstrap.servers", node.bootstrapServers()));
   }
 
   private static AclBinding binding(List<String> row) {
@@ -82,7 +94,7 @@ final class SecureKafka implements AutoCloseable {
         new AccessControlEntry(
             "User:" + row.get(0),
             "*",
-            AclOperation.fromString(row.get(3)),
+            AclOperation.fromString(row.get(3).replace("Configs", "_Configs")),
             AclPermissionType.ALLOW));
   }
 

@@ -10,11 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A job that this scheduler has claimed, from then until its outcome or its mark. */
 final class Flight implements Delayed {
+  /** Kafka's latest error, and the time of its first. */
+  private record Refusal(Exception error, long sinceMicros) {}
+
   private final LiveJob job;
   private final ServiceClock clock;
   private volatile long releaseMicros;
   private volatile Publications.@Nullable Mark mark;
   private volatile long publishedMicros;
+  private volatile @Nullable Refusal refusal;
   private volatile boolean over;
 
   Flight(LiveJob job, long releaseMicros, ServiceClock clock) {
@@ -30,6 +34,17 @@ final class Flight implements Delayed {
   /** Call only while the flight is not in the timer. */
   void postpone(Duration wait) {
     releaseMicros = clock.micros() + wait.toNanos() / 1000;
+  }
+
+  void refused(Exception error) {
+    Refusal last = refusal;
+    refusal = new Refusal(error, last == null ? clock.micros() : last.sinceMicros());
+  }
+
+  /** Why Kafka does not take it, if that has been so since before this time. */
+  @Nullable Exception refusedBefore(long micros) {
+    Refusal last = refusal;
+    return last != null && mark == null && last.sinceMicros() < micros ? last.error() : null;
   }
 
   void published(Publications.Mark place) {

@@ -12,7 +12,6 @@ import dev.reprise.store.job.Job;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
 import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Outage;
 import dev.reprise.wire.Tier;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -25,9 +24,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.DelayQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Publishes each claimed job at its time, and again until Kafka has acknowledged it. */
@@ -35,27 +35,29 @@ import org.springframework.stereotype.Component;
 final class Publisher {
   private static final Duration RETRY = Duration.ofMillis(250);
 
+  /** A first send to a topic often fails, because the producer may wait only briefly for it. */
+  private static final long PASSING_REFUSAL_MICROS = 2_000_000;
+
   /**
    * Queues take turns of this many jobs, so that one job does not wait for another queue's flood.
    */
   private static final int TURN = 200;
 
   /** A tier topic as one turn finds it. With no partitions it cannot be written. */
-  private record Target(String topic, long identity, int partitions) {}
+  private record Target(String topic, long identity, int partitions, @Nullable Exception error) {}
 
   private final KafkaClients kafka;
   private final TopicCatalog catalog;
   private final Flights flights;
   private final Lease lease;
   private final Oversized oversized;
-  private final Outage outage = new Outage("Publishing due jobs");
   private final DelayQueue<Flight> timer = new DelayQueue<>();
 
   /** The jobs whose time has come, by queue. For the releasing thread alone. */
   private final Map<String, Deque<Flight>> lines = new HashMap<>();
 
   /** Each wait for a topic that is away would delay the other topics, so it is not asked again. */
-  private final Cache<String, Boolean> away =
+  private final Cache<String, Exception> away =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
   Publisher(
@@ -71,6 +73,18 @@ final class Publisher {
     this.lease = lease;
     this.oversized = oversized;
     chores.every("Releasing due jobs", Duration.ZERO, this::release);
+    chores.every("Publishing due jobs", Duration.ofSeconds(1), Chores.SELDOM, this::checkRefusals);
+  }
+
+  /** Sends fail on the producer's thread. This brings their errors to the log and to health. */
+  private void checkRefusals() {
+    long before = lease.clock().micros() - PASSING_REFUSAL_MICROS;
+    for (Flight flight : flights.all()) {
+      Exception error = flight.refusedBefore(before);
+      if (error != null) {
+        throw new KafkaException(error);
+      }
+    }
   }
 
   void schedule(Flight flight) {
@@ -110,9 +124,12 @@ final class Publisher {
       Tier tier = flight.job().progress().tier();
       Target target = targets.computeIfAbsent(tier, t -> target(kafka.topics().tier(queue, t)));
       if (target.partitions() == 0) {
-        postpone(flight);
-      } else if (!send(flight, target)) {
-        away.put(target.topic(), true);
+        postpone(flight, target.error());
+        continue;
+      }
+      Exception error = send(flight, target);
+      if (error != null) {
+        away.put(target.topic(), error);
         targets.remove(tier);
       }
     }
@@ -122,21 +139,23 @@ final class Publisher {
     // Read before the send: an identity that is out of date leads to a rescue, never to a loss.
     long identity = catalog.identity(topic);
     int partitions = 0;
-    if (identity != 0 && away.getIfPresent(topic) == null) {
+    Exception error = away.getIfPresent(topic);
+    if (identity != 0 && error == null) {
       try {
         partitions = kafka.producer().partitionsFor(topic).size();
       } catch (KafkaException e) {
-        away.put(topic, true);
+        error = e;
+        away.put(topic, e);
       }
     }
-    return new Target(topic, identity, partitions);
+    return new Target(topic, identity, partitions, error);
   }
 
-  /** Gives false if the producer would not take the record for now. */
-  private boolean send(Flight flight, Target target) {
+  /** Gives the error if the producer would not take the record for now. */
+  private @Nullable Exception send(Flight flight, Target target) {
     Progress progress = flight.job().progress();
     int partition = Ticket.of(progress).partition(target.partitions());
-    var refused = new AtomicBoolean();
+    var refused = new AtomicReference<Exception>();
     try {
       var _ =
           kafka
@@ -145,27 +164,27 @@ final class Publisher {
                   dispatch(flight.job()).toRecord(target.topic(), partition),
                   (place, error) -> {
                     if (error == null) {
-                      outage.succeeded();
                       flight.published(
                           new Publications.Mark(
                               progress, target.identity(), partition, place.offset()));
                     } else if (error instanceof RecordTooLargeException) {
                       oversized.add(flight, error);
                     } else {
-                      refused.set(true);
-                      outage.failed(error);
-                      postpone(flight);
+                      refused.set(error);
+                      postpone(flight, error);
                     }
                   });
     } catch (RuntimeException e) {
-      outage.failed(e);
-      postpone(flight);
-      return false;
+      postpone(flight, e);
+      return e;
     }
-    return !refused.get();
+    return refused.get();
   }
 
-  private void postpone(Flight flight) {
+  private void postpone(Flight flight, @Nullable Exception error) {
+    if (error != null) {
+      flight.refused(error);
+    }
     flight.postpone(RETRY);
     timer.add(flight);
   }

@@ -1,5 +1,7 @@
 package dev.reprise.scheduler.runtime;
 
+import dev.reprise.producer.Producers;
+import dev.reprise.producer.RecordSizes;
 import dev.reprise.wire.Topics;
 import java.time.Duration;
 import java.util.HashMap;
@@ -11,13 +13,11 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
 import org.springframework.boot.kafka.autoconfigure.KafkaConnectionDetails;
@@ -31,9 +31,6 @@ import org.springframework.util.function.SingletonSupplier;
  */
 @Component
 public final class KafkaClients implements AutoCloseable {
-  /** The largest record on a tier topic: well above what a default broker lets producers send. */
-  static final int MAX_RECORD = 8 << 20;
-
   private final KafkaConfigBuilder properties;
   private final KafkaConnectionDetails connection;
   private final Topics topics;
@@ -67,7 +64,7 @@ public final class KafkaClients implements AutoCloseable {
   public Map<String, Object> consumerSettings() {
     Map<String, Object> settings = settings(properties.consumer());
     settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
-    settings.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, MAX_RECORD);
+    settings.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20);
     settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1000);
     settings.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     // How soon added partitions, and new topics that match a pattern, are read.
@@ -120,7 +117,7 @@ public final class KafkaClients implements AutoCloseable {
     settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
     settings.putIfAbsent(ProducerConfig.BUFFER_MEMORY_CONFIG, 64 << 20);
     settings.putIfAbsent(ProducerConfig.SEND_BUFFER_CONFIG, -1);
-    settings.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD);
+    settings.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, RecordSizes.DISPATCH);
     if (settings.putIfAbsent(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000) == null) {
       // What expires is sent again, with a fresh sequence number.
       settings.putIfAbsent(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 20_000);
@@ -131,9 +128,7 @@ public final class KafkaClients implements AutoCloseable {
     // A partition that is being created may refuse one batch and take the next, after which the
     // first is out of sequence until it expires.
     settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
-    settings.put(ProducerConfig.ACKS_CONFIG, "all");
-    settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
-    var made = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    var made = Producers.create(settings);
     closers.add(() -> made.close(Duration.ZERO));
     return made;
   }

@@ -1,24 +1,41 @@
 package dev.reprise.scheduler.runtime;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** Up when Kafka answers and the common topics exist. */
+/**
+ * Down while Kafka does not answer, lacks a topic that all queues share, or keeps failing a task.
+ * What leaves the scheduler at work, such as a setting that it may not mend, is only a warning.
+ */
 @Component
 final class KafkaHealthIndicator implements HealthIndicator {
   private final TopicCatalog catalog;
+  private final TopicAudit audit;
+  private final Chores chores;
 
-  KafkaHealthIndicator(TopicCatalog catalog) {
+  KafkaHealthIndicator(TopicCatalog catalog, TopicAudit audit, Chores chores) {
     this.catalog = catalog;
+    this.audit = audit;
+    this.chores = chores;
   }
 
   @Override
   public Health health() {
-    return catalog.isReachable()
-        ? Health.up().build()
-        : Health.down()
-            .withDetail("problem", "Kafka does not answer or lacks a topic; the log says which")
-            .build();
+    List<String> warnings = new ArrayList<>(audit.warnings());
+    Optional<String> problem;
+    if (catalog.isReachable()) {
+      // Anyone who submits a job can name a queue, so its missing topics must not stop a rollout.
+      chores.topicProblem().ifPresent(warnings::add);
+      problem = chores.kafkaProblem();
+    } else {
+      problem = Optional.of(chores.topicProblem().orElse("Waiting for Kafka and the topics"));
+    }
+    Health.Builder health =
+        problem.map(text -> Health.down().withDetail("problem", text)).orElseGet(Health::up);
+    return (warnings.isEmpty() ? health : health.withDetail("warnings", warnings)).build();
   }
 }

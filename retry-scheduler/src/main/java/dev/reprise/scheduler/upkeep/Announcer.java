@@ -32,7 +32,10 @@ final class Announcer {
 
   private void announceAll() {
     // While the producer still holds notices from a failed round, more copies would only pile up.
-    boolean more = sending.isDone();
+    if (!sending.isDone()) {
+      awaitSent();
+    }
+    boolean more = true;
     while (more) {
       more = notices.announce(BATCH, this::send) == BATCH;
     }
@@ -60,6 +63,10 @@ final class Announcer {
       }
     }
     sending = CompletableFuture.allOf(acknowledgements.toArray(CompletableFuture[]::new));
+    awaitSent();
+  }
+
+  private void awaitSent() {
     KafkaClients.resultOf(sending.copy().orTimeout(WAIT_SECONDS, TimeUnit.SECONDS));
   }
 }
