@@ -9,6 +9,7 @@ import dev.reprise.worker.Handlers;
 import dev.reprise.worker.consume.Worker;
 import dev.reprise.worker.invoke.Invoker;
 import dev.reprise.worker.link.Clients;
+import dev.reprise.worker.listener.HandoverStatus;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -118,10 +119,12 @@ public final class WorkerAutoConfiguration {
   @ConditionalOnBooleanProperty(name = "management.health.worker.enabled", matchIfMissing = true)
   static final class WorkerHealth {
     @Bean
-    HealthIndicator workerHealthIndicator(ObjectProvider<Worker> worker) {
+    HealthIndicator workerHealthIndicator(
+        ObjectProvider<Worker> worker, ObjectProvider<HandoverStatus> listeners) {
       return () ->
-          Optional.ofNullable(worker.getIfAvailable())
-              .flatMap(Worker::problem)
+          Optional.ofNullable(listeners.getIfAvailable())
+              .flatMap(HandoverStatus::problem)
+              .or(() -> Optional.ofNullable(worker.getIfAvailable()).flatMap(Worker::problem))
               .map(problem -> Health.down().withDetail("problem", problem))
               .orElseGet(Health::up)
               .build();

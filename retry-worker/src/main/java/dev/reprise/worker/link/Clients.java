@@ -1,5 +1,6 @@
 package dev.reprise.worker.link;
 
+import dev.reprise.producer.Producers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,11 +12,11 @@ import org.apache.kafka.clients.consumer.RoundRobinAssignor;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Makes the worker's own Kafka clients. The application's settings say how to connect; the tuning
- * is the worker's, and what its promises rest on cannot be changed.
+ * Makes the worker's own Kafka clients. The application's settings say how to connect and what the
+ * brokers and the network will take. Those that pace the application's own records give way to the
+ * worker's, and what its promises rest on cannot be changed.
  */
 public final class Clients {
   private static final String CLASSIC_ASSIGNOR = RoundRobinAssignor.class.getName();
@@ -35,7 +36,8 @@ public final class Clients {
           ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
           ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
           ProducerConfig.PARTITIONER_CLASS_CONFIG,
-          ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+          // From Kafka 4.4. Its other value rules out compression.
+          "buffer.memory.allocation.strategy");
 
   private final Map<String, Object> consumer;
   private final Map<String, Object> producer;
@@ -49,7 +51,7 @@ public final class Clients {
     this.consumer = inherit(consumer);
     this.consumer.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
     this.consumer.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
-    this.consumer.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+    this.consumer.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     // Added partitions are noticed this soon.
     this.consumer.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5000);
     this.consumer.putAll(consumerOverrides);
@@ -60,21 +62,17 @@ public final class Clients {
     this.consumer.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
 
     this.producer = inherit(producer);
-    this.producer.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
-    this.producer.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+    this.producer.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+    this.producer.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
     this.producer.put(ProducerConfig.LINGER_MS_CONFIG, 2);
     this.producer.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5000);
     this.producer.putAll(producerOverrides);
-    this.producer.put(ProducerConfig.ACKS_CONFIG, "all");
-    this.producer.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
-    this.producer.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
-    this.producer.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
   }
 
   /** Throws if Kafka's clients would refuse the settings, which no amount of waiting would mend. */
   public void check() {
     var unusedConsumer = new ConsumerConfig(memberSettings("check", "check"));
-    var unusedProducer = new ProducerConfig(producer);
+    var unusedProducer = new ProducerConfig(Producers.safeSettings(producer));
   }
 
   /** A member of a queue's group. */
@@ -98,7 +96,7 @@ public final class Clients {
     Map<String, Object> settings = new HashMap<>(producer);
     settings.put(ProducerConfig.CLIENT_ID_CONFIG, clientId);
     settings.putAll(more);
-    return new KafkaProducer<>(settings);
+    return Producers.create(settings);
   }
 
   public Admin admin(String clientId) {

@@ -6,6 +6,7 @@ import dev.reprise.wire.Topics;
 import dev.reprise.worker.invoke.Result;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +43,6 @@ public final class OutcomeSender implements AutoCloseable {
           50,
           ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG,
           true,
-          // A round for a partition that no longer exists holds up all later ones until it expires.
-          ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
-          12_000,
-          ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG,
-          10_000,
           ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
           1);
 
@@ -95,8 +92,18 @@ public final class OutcomeSender implements AutoCloseable {
     return loop.outage().problem();
   }
 
+  private Map<String, Object> settings() {
+    Map<String, Object> settings = new HashMap<>(SETTINGS);
+    String name = ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG;
+    int request =
+        (int) ConfigDef.parseType(name, clients.producerSettings().get(name), ConfigDef.Type.INT);
+    // A round for a partition that no longer exists holds up all later ones until it expires.
+    settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, request + 2000);
+    return settings;
+  }
+
   private void sendRounds() {
-    Producer<byte[], byte[]> producer = clients.producer(clientId, SETTINGS);
+    Producer<byte[], byte[]> producer = clients.producer(clientId, settings());
     try {
       while (loop.isRunning()) {
         if (round.isEmpty()) {

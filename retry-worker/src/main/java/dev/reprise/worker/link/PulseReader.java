@@ -1,5 +1,8 @@
 package dev.reprise.worker.link;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reprise.producer.Producers;
 import dev.reprise.wire.Outage;
 import dev.reprise.wire.Pulse;
 import dev.reprise.wire.ServiceClock;
@@ -25,6 +28,7 @@ public final class PulseReader implements AutoCloseable {
   private static final long WARN_AFTER_NANOS = TimeUnit.SECONDS.toNanos(15);
 
   private final Clients clients;
+  private final Topics topics;
   private final String topic;
   private final String clientId;
   private final Loop loop;
@@ -33,6 +37,7 @@ public final class PulseReader implements AutoCloseable {
   private final Outage silence = new Outage("Hearing from a scheduler");
   private volatile @Nullable Pulse latest;
   private volatile @Nullable KafkaConsumer<byte[], byte[]> reading;
+  private volatile @Nullable Exception missing;
   private long heardAt = System.nanoTime();
 
   /**
@@ -43,6 +48,7 @@ public final class PulseReader implements AutoCloseable {
   public PulseReader(Clients clients, Topics topics, String worker, @Nullable ServiceClock nearby) {
     this.nearby = nearby;
     this.clients = clients;
+    this.topics = topics;
     topic = topics.control();
     clientId = worker + "-control";
     loop = new Loop("reprise-pulse", "Reaching Kafka", this::listen);
@@ -64,9 +70,11 @@ public final class PulseReader implements AutoCloseable {
     return pulse != null && pulse.paused().contains(queue);
   }
 
-  /** Why Kafka cannot be reached, while it cannot. */
+  /** Why Kafka cannot be reached, or has no schedulers' topics under this prefix. */
   public Optional<String> problem() {
-    return loop.outage().problem();
+    return loop.outage()
+        .problem()
+        .or(() -> Optional.ofNullable(missing).map(Exception::getMessage));
   }
 
   private void listen() {
@@ -90,6 +98,7 @@ public final class PulseReader implements AutoCloseable {
   private void assign(KafkaConsumer<byte[], byte[]> consumer) {
     List<PartitionInfo> partitions = consumer.partitionsFor(topic, PATIENCE);
     loop.outage().succeeded();
+    missing = partitions.isEmpty() ? Producers.missingTopic(topics, topic) : null;
     if (partitions.isEmpty()) {
       loop.rest(500);
     } else {
@@ -117,7 +126,8 @@ public final class PulseReader implements AutoCloseable {
       consumer.endOffsets(consumer.assignment(), PATIENCE);
     }
     if (silent > WARN_AFTER_NANOS) {
-      silence.failed(new IllegalStateException("nothing arrives on " + topic));
+      silence.failed(
+          requireNonNullElse(missing, new IllegalStateException("nothing arrives on " + topic)));
     }
   }
 

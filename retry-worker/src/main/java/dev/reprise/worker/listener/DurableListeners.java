@@ -2,7 +2,6 @@ package dev.reprise.worker.listener;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.client.Reprise;
 import dev.reprise.worker.Handlers;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,15 +20,18 @@ import org.springframework.kafka.support.EndpointHandlerMethod;
 final class DurableListeners {
   private final ListenerOptions options;
   private final Handlers handlers;
-  private final Supplier<Reprise> reprise;
+  private final Supplier<PendingJobs> pendingJobs;
   private final TraceContext trace;
   private final Map<String, ListenerMethods> owners = new HashMap<>();
 
   DurableListeners(
-      ListenerOptions options, Handlers handlers, Supplier<Reprise> reprise, TraceContext trace) {
+      ListenerOptions options,
+      Handlers handlers,
+      Supplier<PendingJobs> pendingJobs,
+      TraceContext trace) {
     this.options = options;
     this.handlers = handlers;
-    this.reprise = reprise;
+    this.pendingJobs = pendingJobs;
     this.trace = trace;
   }
 
@@ -71,7 +73,7 @@ final class DurableListeners {
     var factory = (ConcurrentKafkaListenerContainerFactory<Object, Object>) anyFactory;
     var own =
         (DefaultKafkaConsumerFactory<Object, Object>) requireNonNull(factory.getConsumerFactory());
-    var consumers = new SourceConsumers(own, reprise);
+    var consumers = new SourceConsumers(own, pendingJobs);
     AbstractMessageListenerContainer<Object, Object> container;
     // A container takes its consumer factory once, as it is made. Other listeners keep theirs.
     factory.setConsumerFactory(consumers);
@@ -86,7 +88,9 @@ final class DurableListeners {
     var names =
         new JobNames(
             requireNonNull(container.getGroupId()), chosen, container.getContainerProperties());
-    register(listener, names, new Rerun(container, listener, consumers.decoder(settings)));
+    var records =
+        new SourceRecords(container, consumers.decoder(settings), new OriginReader(settings));
+    register(listener, names, new Rerun(container, listener, records));
     var handover = new Handover(names, chosen, trace);
     container.setCommonErrorHandler(new HandoverErrorHandler(handover));
     var readable = new ReadableRecords(handover);

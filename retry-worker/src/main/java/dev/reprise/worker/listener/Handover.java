@@ -1,10 +1,12 @@
 package dev.reprise.worker.listener;
 
 import dev.reprise.client.FailedJob;
+import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
 import java.time.Duration;
+import java.util.List;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.slf4j.Logger;
@@ -35,7 +37,29 @@ final class Handover {
             names.group(),
             trace.ofFailure(record));
     LOG.info("Handing job {} to queue {} after {}", id, names.queue(), failure.name());
-    SourceConsumer.behind(consumer).handOver(record, bytes -> job(id, origin, failure, bytes));
+    SourceConsumer.behind(consumer)
+        .handOver(
+            record,
+            bytes -> job(id, origin, failure, bytes),
+            refusal -> withoutBytes(id, origin, failure, refusal));
+  }
+
+  /** A dead job that points to its record. It keeps the failure's names for the rule to ignore. */
+  private FailedJob withoutBytes(String id, Origin origin, Failure failure, Throwable refusal) {
+    String message =
+        "The record stays in its topic, where a replay reads it. It failed with %s, and its job was refused: %s"
+            .formatted(failure.name(), refusal.getMessage());
+    var tooLarge =
+        new Failure(
+            DeathReason.TOO_LARGE.label(),
+            failure.names(),
+            message,
+            failure.stackTrace(),
+            Failure.Verdict.PERMANENT,
+            null,
+            null);
+    return job(id, origin, tooLarge, new Payload(null, null, List.of()))
+        .header(ReservedHeaders.LEFT_AT_ORIGIN, "true");
   }
 
   private FailedJob job(String id, Origin origin, Failure failure, Payload bytes) {

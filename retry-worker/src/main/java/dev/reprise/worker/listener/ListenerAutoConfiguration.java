@@ -40,17 +40,23 @@ public class ListenerAutoConfiguration {
   }
 
   @Bean
+  HandoverStatus repriseHandoverStatus() {
+    return new HandoverStatus();
+  }
+
+  @Bean
   DurableListeners repriseDurableListeners(
       ListenerProperties defaults,
       Environment environment,
       UnusedAnnotations unused,
       Handlers handlers,
       ObjectProvider<Reprise> reprise,
+      HandoverStatus status,
       ObjectProvider<ObservationRegistry> observations) {
     return new DurableListeners(
         new ListenerOptions(defaults, environment, unused),
         handlers,
-        reprise::getObject,
+        () -> new PendingJobs(reprise.getObject(), status),
         new TraceContext(observations.getIfUnique(() -> ObservationRegistry.NOOP)));
   }
 }

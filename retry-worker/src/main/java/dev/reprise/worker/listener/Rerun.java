@@ -56,10 +56,10 @@ final class Rerun {
   Rerun(
       AbstractMessageListenerContainer<Object, Object> container,
       ListenerMethods methods,
-      Decoder decoder) {
+      SourceRecords records) {
     this.container = container;
     listener = requireNonNull(container.getContainerProperties().getMessageListener());
-    records = new SourceRecords(container, decoder);
+    this.records = records;
     AckMode mode = container.getContainerProperties().getAckMode();
     manual =
         (mode == AckMode.MANUAL || mode == AckMode.MANUAL_IMMEDIATE)

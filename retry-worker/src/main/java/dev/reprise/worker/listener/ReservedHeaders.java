@@ -6,6 +6,9 @@ import dev.reprise.wire.JobRequest;
 final class ReservedHeaders {
   private static final String MARK = "__reprise.source.";
 
+  /** Marks a job that holds no bytes of its record. No source header is hidden under this name. */
+  static final String LEFT_AT_ORIGIN = MARK + "left-at-origin";
+
   private ReservedHeaders() {}
 
   static String hide(String name) {

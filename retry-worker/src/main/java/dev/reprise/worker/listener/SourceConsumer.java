@@ -6,10 +6,10 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -29,13 +29,14 @@ final class SourceConsumer implements InvocationHandler {
   private final Consumer<Object, Object> consumer;
   private final Originals originals;
   private final PendingJobs pending;
-  private final Map<TopicPartition, OffsetAndMetadata> heldBack = new HashMap<>();
+  private final HeldOffsets held;
 
   private SourceConsumer(
       Consumer<Object, Object> consumer, Originals originals, PendingJobs pending) {
     this.consumer = consumer;
     this.originals = originals;
     this.pending = pending;
+    held = new HeldOffsets(consumer, pending);
   }
 
   @SuppressWarnings("unchecked")
@@ -54,45 +55,68 @@ final class SourceConsumer implements InvocationHandler {
   }
 
   /** Hands a record over. If that is impossible, the consumer stalls; it never moves on. */
-  void handOver(ConsumerRecord<?, ?> record, Function<Payload, FailedJob> job) {
-    pending.add(() -> job.apply(originals.of(record)));
+  void handOver(
+      ConsumerRecord<?, ?> record,
+      Function<Payload, FailedJob> job,
+      Function<Throwable, FailedJob> ifTooLarge) {
+    pending.add(() -> job.apply(originals.of(record)), ifTooLarge);
   }
 
   @Override
-  // The only map that a commit takes is that of its offsets, and a proxy equals only itself.
-  @SuppressWarnings({"unchecked", "ReferenceEquality"})
+  @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
   public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] given)
       throws Throwable {
     Object[] arguments = given == null ? new Object[0] : given;
-    String name = method.getName();
-    if (name.equals("equals")) {
-      return proxy == arguments[0];
-    }
-    if (name.equals("poll") && !settle()) {
-      return ConsumerRecords.empty();
-    }
-    if ((name.equals("commitSync") || name.equals("commitAsync")) && !settle()) {
-      if (arguments.length > 0 && arguments[0] instanceof Map<?, ?> offsets) {
-        heldBack.putAll((Map<TopicPartition, OffsetAndMetadata>) offsets);
+    switch (method.getName()) {
+      case "equals" -> {
+        return proxy == arguments[0];
       }
-      return null;
+      case "poll" -> {
+        return poll((Duration) arguments[0]);
+      }
+      case "commitSync", "commitAsync" -> {
+        if (!mayCommit(arguments)) {
+          return null;
+        }
+      }
+      case "subscribe" -> {
+        if (arguments.length > 1 && arguments[1] instanceof ConsumerRebalanceListener listener) {
+          arguments[1] = held.before(listener);
+        }
+      }
+      case "close" -> pending.close();
+      default -> {}
     }
-    Object result = AopUtils.invokeJoinpointUsingReflection(consumer, method, arguments);
-    if (result instanceof ConsumerRecords<?, ?> records && !records.isEmpty()) {
-      originals.polled();
-    }
-    return result;
+    return AopUtils.invokeJoinpointUsingReflection(consumer, method, arguments);
   }
 
-  private boolean settle() {
+  private ConsumerRecords<Object, Object> poll(Duration timeout) {
     if (!pending.awaitAcknowledged(PATIENCE)) {
-      return false;
+      return ConsumerRecords.empty();
     }
-    if (!heldBack.isEmpty()) {
-      var offsets = Map.copyOf(heldBack);
-      heldBack.clear();
-      consumer.commitSync(offsets);
+    ConsumerRecords<Object, Object> records =
+        consumer.poll(held.isEmpty() ? timeout : Duration.ZERO);
+    if (!records.isEmpty()) {
+      originals.polled();
     }
-    return true;
+    held.commit();
+    return records;
+  }
+
+  @SuppressWarnings("unchecked") // The only map that a commit takes is that of its offsets.
+  private boolean mayCommit(Object[] arguments) {
+    Map<TopicPartition, OffsetAndMetadata> offsets =
+        arguments.length > 0 && arguments[0] instanceof Map<?, ?> map
+            ? (Map<TopicPartition, OffsetAndMetadata>) map
+            : null;
+    if (pending.awaitAcknowledged(PATIENCE)) {
+      // Committed after these, they would take the group back.
+      held.forget(offsets == null ? consumer.assignment() : offsets.keySet());
+      return true;
+    }
+    if (offsets != null) {
+      held.hold(offsets);
+    }
+    return false;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG;
 
-import dev.reprise.client.Reprise;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -23,11 +22,12 @@ import org.springframework.kafka.listener.MessageListenerContainer;
 /** Makes consumers as the application's factory does, but as {@link SourceConsumer}s. */
 final class SourceConsumers implements ConsumerFactory<Object, Object> {
   private final DefaultKafkaConsumerFactory<Object, Object> own;
-  private final Supplier<Reprise> reprise;
+  private final Supplier<PendingJobs> pendingJobs;
 
-  SourceConsumers(DefaultKafkaConsumerFactory<Object, Object> own, Supplier<Reprise> reprise) {
+  SourceConsumers(
+      DefaultKafkaConsumerFactory<Object, Object> own, Supplier<PendingJobs> pendingJobs) {
     this.own = own;
-    this.reprise = reprise;
+    this.pendingJobs = pendingJobs;
   }
 
   @Override
@@ -44,7 +44,7 @@ final class SourceConsumers implements ConsumerFactory<Object, Object> {
     copy.setBeanName((String) field("beanName"));
     own.getListeners().forEach(copy::addListener);
     own.getPostProcessors().forEach(copy::addPostProcessor);
-    var pending = new PendingJobs(reprise.get());
+    var pending = pendingJobs.get();
     return SourceConsumer.around(
         copy.createConsumer(group, clientIdPrefix, clientIdSuffix, overrides), originals, pending);
   }

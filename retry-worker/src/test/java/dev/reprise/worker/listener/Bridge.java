@@ -19,41 +19,58 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.springframework.beans.factory.BeanFactory;
 
 /** The test's side of Kafka: it writes source records, reads the jobs, and sends them back. */
 final class Bridge implements AutoCloseable {
-  private static final Map<String, Object> KAFKA = Map.of("bootstrap.servers", TestServers.kafka());
+  private static final int LARGEST = 30 << 20;
+  private static final Map<String, Object> KAFKA =
+      Map.of(
+          "bootstrap.servers",
+          TestServers.kafka(),
+          "max.request.size",
+          LARGEST,
+          "allow.auto.create.topics",
+          false);
 
   final String prefix = TestServers.uniqueName();
+  final Topics topics = new Topics(prefix);
 
   private final Admin admin = Admin.create(KAFKA);
-  private final String jobsTopic = new Topics(prefix).jobs();
   private final List<JobRequest> jobs = new ArrayList<>();
   private final KafkaProducer<byte[], byte[]> producer =
       new KafkaProducer<>(KAFKA, new ByteArraySerializer(), new ByteArraySerializer());
   private final KafkaConsumer<byte[], byte[]> intake =
       new KafkaConsumer<>(KAFKA, new ByteArrayDeserializer(), new ByteArrayDeserializer());
 
+  /** Creates the listeners' topics, and none of Reprise's. */
   Bridge(String... sources) throws Exception {
-    var topics = Stream.concat(Stream.of(jobsTopic), Stream.of(sources).map(this::name));
-    admin.createTopics(topics.map(topic -> new NewTopic(topic, 1, (short) 1)).toList()).all().get();
-    limitJobsTo(100_000);
-    intake.assign(List.of(new TopicPartition(jobsTopic, 0)));
-    intake.seekToBeginning(intake.assignment());
+    for (String source : sources) {
+      create(name(source));
+    }
+  }
+
+  void create(String topic) throws Exception {
+    create(topic, "max.message.bytes", LARGEST);
+  }
+
+  void create(String topic, String setting, Object value) throws Exception {
+    var wanted = new NewTopic(topic, 1, (short) 1).configs(Map.of(setting, value.toString()));
+    admin.createTopics(List.of(wanted)).all().get();
+  }
+
+  List<String> topicNames() throws Exception {
+    return admin.listTopics().names().get().stream().filter(n -> n.startsWith(prefix)).toList();
   }
 
   String name(String listener) {
@@ -69,6 +86,10 @@ final class Bridge implements AutoCloseable {
 
   /** Waits for the group's jobs, and fails if there are more. */
   List<JobRequest> jobs(String group, int count) {
+    if (intake.assignment().isEmpty()) {
+      intake.assign(List.of(new TopicPartition(topics.jobs(), 0)));
+      intake.seekToBeginning(intake.assignment());
+    }
     Supplier<List<JobRequest>> own =
         () -> jobs.stream().filter(job -> job.origin().group().equals(name(group))).toList();
     await()
@@ -92,16 +113,15 @@ final class Bridge implements AutoCloseable {
     await().atMost(Duration.ofSeconds(60)).until(() -> committed(group) == offset);
   }
 
-  void rewind(String group) throws Exception {
-    var start = Map.of(new TopicPartition(name(group), 0), new OffsetAndMetadata(0));
-    admin.alterConsumerGroupOffsets(name(group), start).all().get();
+  /** Fails while the group has members. */
+  void moveTo(String group, long offset) throws Exception {
+    var place = Map.of(new TopicPartition(name(group), 0), new OffsetAndMetadata(offset));
+    admin.alterConsumerGroupOffsets(name(group), place).all().get();
   }
 
-  void limitJobsTo(int bytes) throws Exception {
-    var topic = new ConfigResource(ConfigResource.Type.TOPIC, jobsTopic);
-    var limit = new ConfigEntry("max.message.bytes", Integer.toString(bytes));
-    var change = List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET));
-    admin.incrementalAlterConfigs(Map.of(topic, change)).all().get();
+  void expire(String source, long before) throws Exception {
+    var partition = new TopicPartition(name(source), 0);
+    admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(before))).all().get();
   }
 
   /** Runs the job's second attempt as the application's worker would. */

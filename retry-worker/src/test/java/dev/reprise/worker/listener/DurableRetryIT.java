@@ -32,6 +32,7 @@ import io.micrometer.tracing.handler.PropagatingReceiverTracingObservationHandle
 import io.micrometer.tracing.handler.PropagatingSenderTracingObservationHandler;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -41,13 +42,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -98,7 +96,10 @@ class DurableRetryIT {
 
   @BeforeAll
   static void start() throws Exception {
-    kafka = new Bridge("plain", "stalled", "unreadable", "guarded", "batch", "manual", "typed");
+    kafka =
+        new Bridge("plain", "large", "traced", "unreadable", "guarded", "batch", "manual", "typed");
+    kafka.create(kafka.topics.jobs());
+    kafka.create(kafka.topics.control());
     // Written first, so that each of these is one batch.
     kafka.publish("batch", order("good"), order("bad-batch"));
     kafka.publish("guarded", order("a"), garbage(), order("bad-index"), order("b"));
@@ -111,6 +112,7 @@ class DurableRetryIT {
                 "reprise.worker.enabled=false",
                 "reprise.listener.jitter=10%",
                 "spring.kafka.bootstrap-servers=" + TestServers.kafka(),
+                "spring.kafka.listener.poll-timeout=200ms",
                 "spring.kafka.listener.observation-enabled=true",
                 "spring.kafka.consumer.auto-offset-reset=earliest",
                 "spring.kafka.consumer.value-deserializer="
@@ -174,7 +176,7 @@ class DurableRetryIT {
 
     MENDED.remove("bad-plain");
     container("plain").stop();
-    kafka.rewind("plain");
+    kafka.moveTo("plain", 0);
     container("plain").start();
     JobRequest again = kafka.jobs("plain", 2).get(1);
     assertThat(again.id()).isEqualTo(job.id());
@@ -195,24 +197,50 @@ class DurableRetryIT {
         .next();
   }
 
+  private static Header ballast(int bytes) {
+    byte[] value = new byte[bytes];
+    new Random(1).nextBytes(value);
+    return new Header("ballast", value);
+  }
+
   @Test
-  @ExtendWith(OutputCaptureExtension.class)
-  void nothingIsCommittedWhileKafkaRefusesTheJob(CapturedOutput log) throws Exception {
-    byte[] ballast = new byte[1_040_000];
-    new Random(1).nextBytes(ballast);
-    kafka.publish("stalled", order("bad-large", new Header("ballast", ballast)), order("good"));
+  @SuppressWarnings("unchecked")
+  void aLargeRecordIsHandedOverAndALargerOneIsReplayedFromItsTopic() throws Exception {
+    Payload large = order("bad-large", ballast(16 << 20));
+    Header[] many = new Header[JobRequest.MAX_HEADERS + 1];
+    Arrays.fill(many, Header.of("h", ""));
+    kafka.publish(
+        "large",
+        large,
+        order("bad-larger", ballast(18 << 20)),
+        order("bad-many", many),
+        order("good"));
 
-    await().atMost(Duration.ofSeconds(60)).until(() -> log.getAll().contains("RecordTooLarge"));
-    container("stalled").stop();
-    assertThat(kafka.committed("stalled")).isZero();
+    kafka.awaitCommitted("large", 4);
+    List<JobRequest> jobs = kafka.jobs("large", 3);
+    assertThat(jobs.getFirst().payload()).isEqualTo(large);
+    assertThat(jobs.subList(1, 3))
+        .extracting(
+            job -> job.origin().offset(),
+            job -> job.failure().name(),
+            job -> job.failure().verdict())
+        .containsExactly(
+            tuple(1L, "too-large", Verdict.PERMANENT), tuple(2L, "too-large", Verdict.PERMANENT));
 
-    int seen = calls("stalled").size();
-    container("stalled").start();
-    await().atMost(Duration.ofSeconds(60)).until(() -> calls("stalled").size() > seen);
-    kafka.limitJobsTo(4 << 20);
-    kafka.awaitCommitted("stalled", 2);
-    assertThat(kafka.jobs("stalled", 1).get(0).payload().headers())
-        .contains(new Header("ballast", ballast));
+    JobRequest larger = jobs.get(1);
+    assertThat(larger.failure().names()).contains("IllegalStateException");
+    MENDED.add("bad-larger");
+    assertThat(retry(larger).failure()).isNull();
+    assertThat(
+            facts((ConsumerRecord<String, Order>) calls("large").getLast())
+                .equals(facts((ConsumerRecord<String, Order>) calls("large").get(1))))
+        .isTrue();
+
+    kafka.expire("large", 2);
+    Failure gone = retry(larger).failure();
+    assertThat(gone.name()).isEqualTo("origin-gone");
+    assertThat(gone.verdict()).isEqualTo(Verdict.PERMANENT);
+    assertThat(calls("large")).hasSize(5);
   }
 
   @Test

@@ -60,10 +60,16 @@ class Shop {
   }
 
   @DurableRetry
-  @KafkaListener(topics = P + "stalled", groupId = P + "stalled")
-  void stalled(Order order) {
-    calls("stalled").add(order);
-    order.ship();
+  @KafkaListener(topics = P + "large", groupId = P + "large")
+  void large(ConsumerRecord<String, Order> record) {
+    calls("large").add(record);
+    record.value().ship();
+  }
+
+  @DurableRetry
+  @KafkaListener(topics = P + "traced", groupId = P + "traced", batch = "true")
+  void traced(List<Order> orders) {
+    orders.forEach(Order::ship);
   }
 
   @DurableRetry
