@@ -12,6 +12,7 @@ import dev.reprise.policy.PolicyText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,10 +28,12 @@ final class JobReader {
 
   JobReader(Payload record) {
     this.record = record;
+    Iterator<Header> decoded = JsonHeaders.decoded(record.headers()).iterator();
     for (Header header : record.headers()) {
+      Header meant = decoded.next();
       JobHeader known = JobHeader.named(header.name());
       if (known != null) {
-        ours.put(known, header);
+        ours.put(known, meant);
       } else if (JobHeader.isReserved(header.name())) {
         unknown = header.name();
       } else {

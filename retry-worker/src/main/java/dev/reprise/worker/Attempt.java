@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Header;
+import dev.reprise.wire.JsonHeaders;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -86,12 +86,14 @@ public final class Attempt {
     return job.payload().value();
   }
 
-  /** The last header with this name, in any letter case, as text. */
+  /**
+   * The last header with this name, in any letter case, as text. Text that Spring's header mapper
+   * wrote as a JSON string comes without its quotes.
+   */
   public Optional<String> header(String name) {
-    List<Header> headers = job.payload().headers();
-    for (int i = headers.size() - 1; i >= 0; i--) {
-      if (headers.get(i).name().equalsIgnoreCase(name)) {
-        return Optional.ofNullable(headers.get(i).text());
+    for (Header header : JsonHeaders.decoded(job.payload().headers()).reversed()) {
+      if (header.name().equalsIgnoreCase(name)) {
+        return Optional.ofNullable(header.text());
       }
     }
     return Optional.empty();
