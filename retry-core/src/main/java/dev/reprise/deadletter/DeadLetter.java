@@ -2,6 +2,7 @@ package dev.reprise.deadletter;
 
 import dev.reprise.policy.Failure;
 import dev.reprise.wire.Header;
+import dev.reprise.wire.JsonHeaders;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
 import java.util.List;
@@ -18,28 +19,11 @@ public record DeadLetter(@Nullable Origin origin, @Nullable Failure failure, boo
   /** The error of a pointer whose record is gone. Such a job runs only if it is given a value. */
   public static final String VALUE_MISSING = "value-missing";
 
-  /**
-   * Prefixes that only frameworks use. Spring Cloud Stream's {@code x-} ones are not among them.
-   */
-  private static final List<String> FRAMEWORK_PREFIXES =
-      List.of(
-          "kafka_dlt-",
-          "kafka_original-",
-          "kafka_exception-",
-          "kafka_key-exception-",
-          "kafka_deliveryAttempt",
-          "retry_topic-",
-          "__connect.errors.",
-          "__streams.errors.",
-          "__dlq.errors.",
-          "dead-letter-",
-          "delayed-retry-");
-
   /** Never throws. Of several frameworks' headers on one record, the last to be added count. */
   public static DeadLetter read(Payload record) {
-    List<Header> headers = record.headers();
-    for (int i = headers.size() - 1; i >= 0; i--) {
-      Format format = Format.ofHeader(headers.get(i).name());
+    List<Header> headers = JsonHeaders.decoded(record.headers());
+    for (Header header : headers.reversed()) {
+      Format format = Format.ofHeader(header.name());
       if (format != null) {
         var facts = new Facts(format, headers);
         boolean pointerOnly = format == Format.SHARE_GROUP && record.value() == null;
@@ -47,13 +31,5 @@ public record DeadLetter(@Nullable Origin origin, @Nullable Failure failure, boo
       }
     }
     return new DeadLetter(null, null, false);
-  }
-
-  /**
-   * Whether a header is a framework's note of a failure. Sent back with it, a record would resume
-   * its old count of attempts and its old deadline.
-   */
-  public static boolean isFrameworkHeader(String name) {
-    return Format.ofHeader(name) != null || FRAMEWORK_PREFIXES.stream().anyMatch(name::startsWith);
   }
 }

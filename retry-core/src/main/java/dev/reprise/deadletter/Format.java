@@ -1,10 +1,13 @@
 package dev.reprise.deadletter;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The header in which each framework writes each fact about a failure. */
@@ -24,8 +27,7 @@ enum Format {
       under(
           "__streams.errors.",
           Map.of(Fact.ERROR, "exception", Fact.MESSAGE, "message", Fact.TRACE, "stacktrace"))),
-  SMALLRYE(smallRye("dead-letter-")),
-  SMALLRYE_DELAYED(smallRye("delayed-retry-")),
+  SMALLRYE(smallRye("dead-letter-"), smallRye("delayed-retry-")),
   SHARE_GROUP(under("__dlq.errors.", Map.of(Fact.GROUP, "group", Fact.MESSAGE, "message")));
 
   /** What a header can tell. */
@@ -52,31 +54,72 @@ enum Format {
 
   private static final Map<String, Format> BY_HEADER =
       Arrays.stream(values())
-          .flatMap(format -> format.headers.values().stream().map(name -> Map.entry(name, format)))
+          .flatMap(format -> format.facts.keySet().stream().map(name -> Map.entry(name, format)))
           .filter(entry -> !entry.getKey().equals(SPRING_GROUP))
           .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
 
+  /** What else these frameworks write on a failed record. Some of it holds the old key or value. */
+  private static final Set<String> UNREAD =
+      Set.of(
+          SPRING_GROUP,
+          "kafka_deliveryAttempt",
+          "retry_topic-attempts",
+          "retry_topic-backoff-timestamp",
+          "retry_topic-original-timestamp",
+          "springDeserializerExceptionKey",
+          "springDeserializerExceptionValue",
+          "__connect.errors.class.name",
+          "__connect.errors.stage",
+          "__connect.errors.task.id",
+          "__dlq.errors.delivery.count",
+          "delayed-retry-count",
+          "delayed-retry-first-processing-timestamp",
+          "delayed-retry-original-timestamp",
+          "deserialization-failure-cause",
+          "deserialization-failure-data",
+          "deserialization-failure-deserializer",
+          "deserialization-failure-dlq",
+          "deserialization-failure-key",
+          "deserialization-failure-key-data",
+          "deserialization-failure-reason",
+          "deserialization-failure-topic",
+          "deserialization-failure-value-data");
+
   @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable copy.
-  private final Map<Fact, String> headers;
+  private final Map<String, Fact> facts;
 
   Format(Map<Fact, String> headers) {
-    this.headers = Map.copyOf(headers);
+    this(headers, Map.of());
+  }
+
+  /** For a framework that writes the same facts under two sets of names. */
+  Format(Map<Fact, String> headers, Map<Fact, String> others) {
+    facts =
+        Stream.concat(headers.entrySet().stream(), others.entrySet().stream())
+            .collect(toUnmodifiableMap(Map.Entry::getValue, Map.Entry::getKey));
   }
 
   static @Nullable Format ofHeader(String name) {
     return BY_HEADER.get(name);
   }
 
-  @Nullable String header(Fact fact) {
-    return headers.get(fact);
+  /** By whole names, since a user's own header may start as a framework's do. */
+  static boolean isFrameworkHeader(String name) {
+    return BY_HEADER.containsKey(name) || UNREAD.contains(name);
+  }
+
+  /** What each of this format's headers tells, by its name. */
+  Map<String, Fact> facts() {
+    return facts;
   }
 
   boolean hasBinaryNumbers() {
     return this == SPRING || this == SPRING_RETRY_TOPICS || this == SPRING_CLOUD_STREAM;
   }
 
-  boolean hasNewestFirst() {
-    return this == SMALLRYE || this == SMALLRYE_DELAYED;
+  /** Whether each failure's headers go before those that the record had. */
+  boolean prepends() {
+    return this == SMALLRYE;
   }
 
   private static Map<Fact, String> spring(String origin, String error, @Nullable String keyError) {

@@ -1,6 +1,7 @@
 package dev.reprise.deadletter;
 
 import dev.reprise.wire.Header;
+import dev.reprise.wire.JsonHeaders;
 import dev.reprise.wire.Payload;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ public record Resend(int count, String queue, String id) {
   /** The mark on a record, if it has one that can be read. */
   public static Optional<Resend> of(Payload record) {
     Optional<Resend> last = Optional.empty();
-    for (Header header : record.headers()) {
+    for (Header header : JsonHeaders.decoded(record.headers())) {
       if (header.name().equals(HEADER) && header.value() != null) {
         Matcher text = TEXT.matcher(header.text());
         if (text.matches()) {
@@ -39,10 +40,13 @@ public record Resend(int count, String queue, String id) {
     return last;
   }
 
-  /** A job's record as it is republished: without frameworks' headers, and with a new mark. */
+  /**
+   * A job's record as it is republished, with a new mark. Frameworks' notes of its failure are left
+   * off: with them it would resume its old count of attempts, or be taken for unreadable again.
+   */
   public static Payload prepare(Payload job, String queue, String id) {
     List<Header> headers = new ArrayList<>(job.headers());
-    headers.removeIf(h -> h.name().equals(HEADER) || DeadLetter.isFrameworkHeader(h.name()));
+    headers.removeIf(h -> h.name().equals(HEADER) || Format.isFrameworkHeader(h.name()));
     int count = of(job).map(Resend::count).orElse(0) + 1;
     headers.add(Header.of(HEADER, count + " " + queue + " " + id));
     return new Payload(job.key(), job.value(), headers);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the name that people see
  * @param names every name that an error rule may match; {@code name} is made the first
  * @param delay the wait that the handler asked for, in place of the policy's
- * @param minDelay the least wait, as from Retry-After
+ * @param minDelay the least wait, as from Retry-After; the policy bounds it
  */
 public record Failure(
     String name,
@@ -65,7 +65,10 @@ public record Failure(
     return new Failure(name, List.of(), message, null, Verdict.RETRYABLE, null, null);
   }
 
-  /** A retryable failure with the exception's codes, class names, message and stack trace. */
+  /**
+   * A retryable failure with the exception's codes, class names, message and stack trace. Where it
+   * is one of the {@link Wrappers}, the name and the message are those of what it wraps.
+   */
   public static Failure of(Throwable error) {
     var trace = new StringWriter();
     error.printStackTrace(new PrintWriter(trace));
@@ -76,14 +79,15 @@ public record Failure(
   public static Failure of(Throwable error, @Nullable String stackTrace) {
     List<Throwable> causes = causes(error);
     List<String> names = ErrorCodes.of(causes);
-    String shown = names.isEmpty() ? error.getClass().getName() : names.get(0);
+    Throwable meant = Wrappers.skip(causes, cause -> cause.getClass().getName());
+    String shown = names.isEmpty() ? meant.getClass().getName() : names.getFirst();
     for (Throwable cause : causes) {
       for (Class<?> type = cause.getClass(); type != Object.class; type = type.getSuperclass()) {
         names.add(type.getName());
         names.add(type.getSimpleName());
       }
     }
-    return new Failure(shown, names, error.getMessage(), stackTrace, Verdict.RETRYABLE, null, null);
+    return new Failure(shown, names, meant.getMessage(), stackTrace, Verdict.RETRYABLE, null, null);
   }
 
   /** The exception and then its causes. The list ends even where they form a circle. */
