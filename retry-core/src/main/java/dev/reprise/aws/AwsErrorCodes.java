@@ -9,6 +9,9 @@ import java.util.List;
  * {@code EndpointConnectionError} or {@code ConnectTimeoutError}.
  */
 public final class AwsErrorCodes implements ErrorCodeReader {
+  /** A further name of a failure that the SDK would retry for its status, its kind or its cause. */
+  public static final String RETRYABLE = "aws-retryable";
+
   @Override
   public List<String> codes(Throwable error) {
     // The SDK is optional, so its classes are touched only once one of its exceptions turns up.

@@ -1,5 +1,6 @@
 package dev.reprise.policy;
 
+import dev.reprise.aws.AwsErrorCodes;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,9 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A list of error names, in which {@code *} stands for any text and letter case is ignored. */
 final class ErrorRule {
-  /** The codes that botobackoff retries. */
+  /**
+   * What the SDK for Java retries, and botobackoff. The codes are spelt out because a producer in
+   * another language gives only those.
+   */
   private static final List<String> AWS =
       List.of(
+          AwsErrorCodes.RETRYABLE,
+          "BandwidthLimitExceeded",
+          "EC2ThrottledException",
+          "ExpiredToken",
+          "ExpiredTokenException",
+          "PriorRequestNotComplete",
+          "RequestTimeout",
+          "RequestTimeoutException",
+          "ServiceUnavailable",
+          "SlowDown",
+          "ThrottledException",
+          "Throttling",
+          "TransactionInProgressException",
           "ThrottlingException",
           "TooManyRequestsException",
           "ServiceUnavailableException",

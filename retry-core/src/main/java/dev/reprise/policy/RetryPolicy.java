@@ -20,6 +20,9 @@ public final class RetryPolicy {
   /** The highest count of attempts. Beyond it, use {@code unlimited} with a deadline. */
   public static final int MAX_ATTEMPTS = 1_000_000;
 
+  /** How far a server's word can lengthen a wait, unless the backoff's {@code max} is more. */
+  public static final Duration MAX_MIN_DELAY = Duration.ofDays(1);
+
   static final String UNLIMITED = "unlimited";
 
   private static final int DEFAULT_ATTEMPTS = 25;
@@ -206,7 +209,18 @@ public final class RetryPolicy {
     Duration asked = failure == null ? null : failure.delay();
     Duration least = failure == null ? null : failure.minDelay();
     long wait = asked == null ? draw(attempt, random) : Durations.boundedMillis(asked);
-    return least == null ? wait : Math.max(wait, Durations.boundedMillis(least));
+    return least == null ? wait : Math.max(wait, boundedMinDelay(least));
+  }
+
+  /** One odd answer must not park a job, and the ordered jobs behind it, for years. */
+  private long boundedMinDelay(Duration least) {
+    Duration stated =
+        switch (backoff) {
+          case Backoff.Fixed _, Backoff.Steps _ -> Duration.ZERO;
+          case Backoff.Exponential _, Backoff.Linear _, Backoff.Uniform _ -> backoff.max();
+        };
+    long most = Math.max(MAX_MIN_DELAY.toMillis(), stated.toMillis());
+    return Math.min(Durations.boundedMillis(least), most);
   }
 
   private long draw(int attempt, RandomGenerator random) {

@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.policy.Failure.Verdict;
 import java.io.IOException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DecisionTest {
@@ -80,8 +83,37 @@ class DecisionTest {
   void aHandlerMayReplaceTheWaitOrSetItsFloor() {
     assertThat(decide(1, BUSY.withDelay(ofSeconds(1)))).isEqualTo(new Decision.Retry(ofSeconds(1)));
     assertThat(decide(1, BUSY.withMinDelay(ofSeconds(1)))).isEqualTo(RETRY);
-    assertThat(decide(1, BUSY.withMinDelay(ofSeconds(Long.MAX_VALUE))))
+    assertThat(decide(1, BUSY.withDelay(ofSeconds(Long.MAX_VALUE))))
         .isEqualTo(new Decision.Retry(Durations.MAX));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          10s                 | P1D
+          steps(1s, 1m)       | P1D
+          exponential(max=1h) | P1D
+          exponential(max=7d) | P7D
+          linear(max=2d)      | P2D
+          3d                  | P3D
+          """)
+  void aServerLengthensAWaitToADayOrTheBackoffsMax(String backoff, Duration longest) {
+    Failure forAges = BUSY.withMinDelay(ofSeconds(Long.MAX_VALUE));
+
+    assertThat(policy("backoff=" + backoff).decide(1, forAges, NOW, null, new Random(1)))
+        .isEqualTo(new Decision.Retry(longest));
+  }
+
+  @Test
+  void aFailureIsNamedForWhatItsWrappersHold() {
+    var wrapped =
+        new CompletionException(new UndeclaredThrowableException(new IOException("disk full")));
+
+    assertThat(Failure.of(wrapped).name()).isEqualTo("java.io.IOException");
+    assertThat(Failure.of(wrapped).message()).isEqualTo("disk full");
+    assertThat(decide(1, Failure.of(wrapped), "abortOn=CompletionException")).isEqualTo(ABORT);
   }
 
   @ParameterizedTest
@@ -102,10 +134,11 @@ class DecisionTest {
 
   @Test
   void theAwsListCanBeAddedTo() {
-    String rule = "retryOn=@AWS, SlowDown";
+    String rule = "retryOn=@AWS, NoSuchBucket";
 
     assertThat(decide(1, Failure.named("RequestThrottled", null), rule)).isEqualTo(RETRY);
     assertThat(decide(1, Failure.named("SlowDown", null), rule)).isEqualTo(RETRY);
+    assertThat(decide(1, Failure.named("NoSuchBucket", null), rule)).isEqualTo(RETRY);
     assertThat(decide(1, Failure.named("AccessDenied", null), rule)).isEqualTo(ABORT);
   }
 }
