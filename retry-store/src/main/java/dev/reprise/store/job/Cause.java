@@ -1,15 +1,18 @@
 package dev.reprise.store.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.regex.Matcher.quoteReplacement;
 
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.wire.Text;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What deaths have in common when their errors differ only in ids, numbers or addresses. */
+/** What deaths have in common when their errors differ only in ids, numbers, dates or addresses. */
 public final class Cause {
   private static final String BLANK = "…";
   private static final int MAX_LENGTH = 240;
@@ -24,15 +27,23 @@ public final class Cause {
           "(?i:s3|ec2|k8s|utf-?8|base64|sha-?256|md5|x509|ipv[46]|oauth2|v\\d)(?![\\w-])",
           "[A-Z][A-Za-z]{0,20}\\d{1,3}[A-Za-z]{0,40}(?:Exception|Error)\\b");
 
+  /**
+   * A host's name tells which service failed. It is known by its place in a URL, by the port or the
+   * address after it, or by its domain. A URL's user and password go with it, to be blanked.
+   */
+  private static final String HOST =
+      String.join(
+          "|",
+          "(?<=://)[^\\s/\"']++",
+          "(?<![.-])[\\w.-]++(?::\\d{2,5}\\b|/(?:<unresolved>|\\d++\\.\\d[\\d.]*+)(?::\\d{2,5}\\b)?)",
+          "(?<![.-])[\\w.-]++(?<=\\.(?:com|net|org|io|internal|local|svc))");
+
   private static final String VARIABLE =
       String.join(
           "|",
-          // The host and the query of a URL. Its path names the operation, and so stays.
-          "(?<=://)[^\\s/\"']++",
+          // The query of a URL. Its path names the operation, and so stays.
           "(?<=\\?)\\w++=[^\\s\"']*+",
-          // Mail addresses, hosts with a port or an address, and IPv6.
-          "(?<![.+-])[\\w.+-]++@[\\w.-]++",
-          "(?<![.-])[\\w.-]++(?::\\d{2,5}\\b|/(?:<unresolved>|\\d++\\.\\d[\\d.]*+))",
+          // IPv6 and UUIDs.
           "(?<!:)\\p{XDigit}{0,4}+(?::\\p{XDigit}{0,4}+){2,7}+(?!\\w)",
           "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}",
           // Ids that need no digit: quoted as such, hexadecimal, or random after a prefix.
@@ -41,19 +52,58 @@ public final class Cause {
           "(?<=[a-z]_)(?=[A-Za-z]*[a-z])(?=[A-Za-z]*[A-Z])[A-Za-z]{12,}+(?![0-9])",
           "(?:(?<!\\S)-)?[A-Za-z]*+\\d[A-Za-z0-9]*+");
 
+  private static final String MAIL_ADDRESS = "(?<![.+-])(?<!://)[\\w.+-]++@[\\w.-]++";
+
   /** Tried only where a word starts, which keeps the search linear. */
   private static final Pattern PART =
-      Pattern.compile("(?<![A-Za-z0-9])(?:(" + KEPT + ")|" + VARIABLE + ")");
+      Pattern.compile(
+          "(?<![A-Za-z0-9])(?:(?<kept>%s)|%s|(?<host>%s)|%s)"
+              .formatted(KEPT, MAIL_ADDRESS, HOST, VARIABLE));
 
-  private static final Pattern BLANKS = Pattern.compile("…(?:[-+_.:,/ ]{0,2}…)++");
+  /** On one's own machine only the port tells services apart. Clients' ports are higher. */
+  private static final Pattern LOCAL_SERVICE =
+      Pattern.compile("(?:localhost|127\\.0\\.0\\.1)(?:/[\\d.]++)?:[12]?\\d{1,4}");
+
+  /** What differs among the copies of one service: {@code db2}, {@code web-7f9c}, an address. */
+  private static final Pattern COPY =
+      Pattern.compile(
+          "^.*@|<unresolved>|\\[[\\p{XDigit}:]++]|\\?.*"
+              + "|(?<![a-z0-9])(?:(?<name>[a-z]{2,}+)\\d{1,3}+(?![a-z0-9])|[a-z]*+\\d[a-z0-9]*+)");
+
+  private static final String DATE_WORD =
+      String.join(
+          "|",
+          "(?i:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)",
+          "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?)",
+          "(?i:sep(?:t(?:ember)?)?|oct(?:ober)?|(?:nov|dec)(?:ember)?|[ap]m|[ap]\\.m\\.)",
+          "May|MAY|may(?=[-/ ]…)",
+          "UTC|GMT|MSK|[BIJK]ST|[CEW]ES?T|(?:[ACEMP]|A[CEKW]|NZ)[DS]T",
+          "\\([A-Za-z ]{1,40} Time\\)");
+
+  private static final String GAP = "[-+_.:,/\\h]{0,2}";
+  private static final String WORD = "(?<![A-Za-z])(?:" + DATE_WORD + ")(?![A-Za-z])";
+
+  /** Blanks in a row, with the words of a date among them. Alone, such a word is ordinary text. */
+  private static final Pattern BLANKS =
+      Pattern.compile("(?:%1$s%2$s){0,3}+…(?:%2$s(?:…|%1$s))*+".formatted(WORD, GAP));
 
   private Cause() {}
 
   /** The first line of the message, with its variable parts replaced. */
   public static String pattern(@Nullable String message) {
     String line = message == null ? "" : message.strip().lines().findFirst().orElse("");
-    String blanked = PART.matcher(line).replaceAll(part -> part.start(1) < 0 ? BLANK : "$1");
+    String blanked = PART.matcher(line).replaceAll(part -> quoteReplacement(replacement(part)));
     return Text.bounded(BLANKS.matcher(blanked).replaceAll(BLANK), MAX_LENGTH);
+  }
+
+  private static String replacement(MatchResult part) {
+    if (part.start("host") < 0) {
+      return part.start("kept") < 0 ? BLANK : part.group();
+    }
+    String host = part.group().toLowerCase(Locale.ROOT);
+    return LOCAL_SERVICE.matcher(host).matches()
+        ? "localhost" + host.substring(host.lastIndexOf(':'))
+        : COPY.matcher(host).replaceAll("${name}" + BLANK);
   }
 
   /** A cause as users name it: the id of a group of dead jobs. */
