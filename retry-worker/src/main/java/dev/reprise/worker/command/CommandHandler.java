@@ -26,7 +26,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Runs a program with the job's value on standard input. Exit code 0 is success. */
 public final class CommandHandler implements Handler, AutoCloseable {
@@ -34,52 +33,62 @@ public final class CommandHandler implements Handler, AutoCloseable {
   private static final Set<String> INHERITED =
       Set.of("PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR");
 
+  private static final long PIPE_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final int MAX_KEY_BYTES = 4096;
   private static final int KEPT_OF_EACH_STREAM = Outcome.MAX_KEPT_RESULT / 2;
   private static final Charset NATIVE = Charset.forName(System.getProperty("native.encoding"));
 
+  private final Platform platform;
   private final List<String> command;
   private final Path directory;
   private final Map<String, String> environment;
-  private final Set<Process> running = ConcurrentHashMap.newKeySet();
+  private final Set<ProcessTree> running = ConcurrentHashMap.newKeySet();
   private final ExecutorService pipes;
 
   /** Throws {@link InvalidFieldException} for settings that cannot work. */
   public CommandHandler(CommandSettings settings) {
+    this(settings, Platform.CURRENT);
+  }
+
+  CommandHandler(CommandSettings settings, Platform platform) {
+    this.platform = platform;
     directory = Path.of(requireNonNullElse(settings.directory(), "")).toAbsolutePath();
     if (!Files.isDirectory(directory)) {
       throw new InvalidFieldException("command.directory", directory + " is not a directory");
     }
     command = new ArrayList<>(settings.run());
-    String name = command.isEmpty() ? "" : command.get(0);
+    String name = command.isEmpty() ? "" : command.getFirst();
     String problem = "is not an executable file; give a list such as [./fetch.sh, --quiet]";
     Path program =
-        ProcessTree.find(name, directory)
+        Programs.find(name, directory)
             .orElseThrow(() -> InvalidFieldException.of("command.run", name, problem));
     command.set(0, program.toString());
+    command.addAll(0, platform.groupStarter());
     environment = settings.environment();
-    var threads = new CustomizableThreadFactory("reprise-pipe-");
-    threads.setDaemon(true);
-    pipes = Executors.newCachedThreadPool(threads);
+    pipes =
+        Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("reprise-pipe-", 1).factory());
   }
 
   @Override
   public byte @Nullable [] handle(Attempt attempt) throws IOException, InterruptedException {
-    ProcessBuilder builder = ProcessTree.builder(command).directory(directory.toFile());
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
     describe(attempt, builder.environment());
-    Process process = builder.start();
-    running.add(process);
+    var tree = new ProcessTree(builder, platform);
+    running.add(tree);
     try {
-      return await(process, attempt);
+      // What a program leaves running after a success is meant to, such as a service it restarted.
+      return await(tree.root(), attempt);
+    } catch (Throwable e) {
+      tree.kill();
+      throw e;
     } finally {
-      if (process.isAlive()) {
-        ProcessTree.kill(process);
-      }
-      running.remove(process);
+      running.remove(tree);
     }
   }
 
   private byte @Nullable [] await(Process process, Attempt attempt) throws InterruptedException {
+    long deadline = System.nanoTime() + attempt.timeout().toNanos();
     // One byte more than a follow-on job takes, so that too much is noticed.
     int limit = attempt.passesResult() ? Outcome.MAX_PASSED_RESULT + 1 : Outcome.MAX_KEPT_RESULT;
     Output out = Output.startOf(process.getInputStream(), limit);
@@ -89,8 +98,10 @@ public final class CommandHandler implements Handler, AutoCloseable {
             CompletableFuture.runAsync(out, pipes), CompletableFuture.runAsync(errors, pipes));
     pipes.execute(() -> feed(process, attempt.value()));
     int code = process.waitFor();
-    // A child left in the background may hold the pipes open for as long as it lives.
-    read.completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
+    // A child left in the background may hold the pipes open for as long as it lives. Waiting for
+    // it must not turn the program's own end into a timeout.
+    long patience = Math.min(PIPE_PATIENCE_NANOS, (deadline - System.nanoTime()) / 2);
+    read.completeOnTimeout(null, patience, TimeUnit.NANOSECONDS).join();
     if (code != 0) {
       throw failure(code, out.bytes(), errors.bytes());
     }
@@ -101,7 +112,7 @@ public final class CommandHandler implements Handler, AutoCloseable {
   private static void feed(Process process, byte @Nullable [] value) {
     try (OutputStream input = process.getOutputStream()) {
       input.write(requireNonNullElse(value, new byte[0]));
-    } catch (IOException e) {
+    } catch (IOException _) {
       // A program need not read its input.
     }
   }

@@ -1,57 +1,68 @@
 package dev.reprise.worker.command;
 
-import static java.util.Objects.requireNonNullElse;
-
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts a program so that everything it starts can be killed with it. */
+/**
+ * A running program and everything that it starts. A process can lose its parent, leave its group
+ * or clear its environment, so it is looked for by all three.
+ */
 final class ProcessTree {
   private static final Logger LOG = LoggerFactory.getLogger(ProcessTree.class);
+  private static final String MARK = "REPRISE_RUN";
 
-  /**
-   * Gives a program its own process group, which holds even the children that lose their parent.
-   */
-  private static final Optional<Path> SETSID = find("setsid", Path.of(""));
+  /** A process may start another between being found and being killed. */
+  private static final int MAX_SWEEPS = 20;
 
-  private ProcessTree() {}
+  private final Platform platform;
+  private final String run = UUID.randomUUID().toString();
+  private final Process root;
+  private final Instant started;
 
-  /** The executable file that the name stands for, when run in the directory. */
-  static Optional<Path> find(String name, Path directory) {
-    Stream<Path> places =
-        name.contains("/") || name.contains(File.separator)
-            ? Stream.of(directory)
-            : Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
-                .map(Path::of);
-    return places
-        .map(place -> place.resolve(name).toAbsolutePath())
-        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst();
+  /** Starts the builder's command, which begins with the platform's group starter. */
+  ProcessTree(ProcessBuilder builder, Platform platform) throws IOException {
+    this.platform = platform;
+    builder.environment().put(MARK, run);
+    root = builder.start();
+    // The system's own record, since the clock may have been set. It is gone if the program is.
+    started = startOf(root.toHandle());
   }
 
-  static ProcessBuilder builder(List<String> command) {
-    return new ProcessBuilder(
-        Stream.concat(SETSID.map(Path::toString).stream(), command.stream()).toList());
+  Process root() {
+    return root;
   }
 
-  static void kill(Process process) {
-    List<ProcessHandle> descendants = process.descendants().toList();
-    if (SETSID.isPresent()) {
-      try {
-        // Java cannot signal a group.
-        new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + process.pid()).start().onExit().join();
-      } catch (IOException e) {
-        LOG.warn("Could not kill the process group {}: {}", process.pid(), e.toString());
+  void kill() {
+    // The id of a program that has ended may be another's by now.
+    List<ProcessHandle> descendants = root.isAlive() ? root.descendants().toList() : List.of();
+    try {
+      // Java cannot signal a group. Its id is not given out again while it has a member.
+      new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + root.pid()).start().onExit().join();
+      int sweeps = 1;
+      while (killMarked() && sweeps < MAX_SWEEPS) {
+        sweeps++;
       }
+    } catch (IOException e) {
+      LOG.warn("Could not kill all that process {} started: {}", root.pid(), e.toString());
     }
-    process.toHandle().destroyForcibly();
+    root.toHandle().destroyForcibly();
     descendants.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** Gives whether there were any. */
+  private boolean killMarked() throws IOException {
+    List<ProcessHandle> younger =
+        ProcessHandle.allProcesses().filter(each -> !startOf(each).isBefore(started)).toList();
+    List<ProcessHandle> marked = platform.having(MARK + "=" + run, younger);
+    marked.forEach(ProcessHandle::destroyForcibly);
+    return !marked.isEmpty();
+  }
+
+  private static Instant startOf(ProcessHandle process) {
+    return process.info().startInstant().orElse(Instant.MIN);
   }
 }

@@ -18,11 +18,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @DisabledOnOs(OS.WINDOWS)
 class CommandHandlerTest {
@@ -78,22 +81,63 @@ class CommandHandlerTest {
     assertThat(failure.verdict()).isEqualTo(Failure.Verdict.PERMANENT);
   }
 
-  @Test
-  @EnabledOnOs(OS.LINUX)
-  void aTimeoutKillsChildrenAndOrphans() throws IOException {
-    String script = "(sleep 90 & echo $! >>pids); sleep 90 & echo $! >>pids; echo $$ >>pids; wait";
-    Path pids = Files.createFile(folder.resolve("pids"));
-    try (var handler = handler("sh", "-c", script)) {
-      Invocation call = Direct.start(new Route.Single(handler), results -> {}, job());
-      eventually().until(() -> Files.readAllLines(pids).size() == 3);
-      eventually()
-          .until(() -> Files.readAllLines(pids).stream().allMatch(CommandHandlerTest::runs));
+  @ParameterizedTest
+  @MethodSource("platforms")
+  void aTimeoutKillsAllThatTheProgramStarted(Platform platform) throws IOException {
+    try (var handler = startingChildren(platform, "wait")) {
+      Invocation call = Direct.start(new Route.Single(handler), _ -> {}, job());
+      eventually().until(() -> children().size() == 4);
 
       call.abort("timeout", "too long");
 
-      eventually()
-          .until(() -> Files.readAllLines(pids).stream().noneMatch(CommandHandlerTest::runs));
+      eventually().until(() -> children().isEmpty());
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("platforms")
+  void aFailureKillsAllThatTheProgramStarted(Platform platform) throws IOException {
+    try (var handler = startingChildren(platform, "exit 1")) {
+      assertThat(Direct.call(handler, job()).failure().name()).isEqualTo("exit-1");
+
+      assertThat(Files.readAllLines(folder.resolve("pids"))).hasSize(4);
+      eventually().until(() -> children().isEmpty());
+    }
+  }
+
+  @Test
+  void whatASuccessLeavesRunningIsSparedEvenByALaterFailure() throws IOException {
+    try (var handler = startingChildren(Platform.CURRENT, "exit 0")) {
+      assertThat(Direct.call(handler, job()).failure()).isNull();
+    }
+    assertThat(run(job(), "false").failure()).isNotNull();
+
+    assertThat(children()).hasSize(4);
+  }
+
+  @AfterEach
+  void killChildren() throws IOException {
+    children().forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** Linux can run the way that macOS needs, too. */
+  static Stream<Platform> platforms() {
+    return Stream.of(Platform.CURRENT, Platform.BSD).distinct();
+  }
+
+  /** A plain child, an orphan, an orphan with no environment, and one in a group of its own. */
+  private CommandHandler startingChildren(Platform platform, String ending) {
+    String script =
+        """
+        exec >/dev/null 2>&1
+        sleep 90 & echo $! >>pids
+        (sleep 90 & echo $! >>pids)
+        (env -i /bin/sh -c 'sleep 90 & echo $! >>pids')
+        perl -e 'setpgrp; system "sleep 90 & echo \\$! >>pids"'
+        """;
+    var settings =
+        new CommandSettings(List.of("sh", "-c", script + ending), folder.toString(), Map.of());
+    return new CommandHandler(settings, platform);
   }
 
   @Test
@@ -106,11 +150,14 @@ class CommandHandlerTest {
     assertThat(run(job(), "./hello.sh").bytes()).asString(UTF_8).isEqualTo("hello");
   }
 
-  /** A killed process that nobody has reaped still exists, but has no command. */
-  private static boolean runs(String pid) {
-    return ProcessHandle.of(Long.parseLong(pid))
-        .flatMap(process -> process.info().command())
-        .isPresent();
+  /** Those that run. A killed process that nobody has reaped still exists, but has no command. */
+  private List<ProcessHandle> children() throws IOException {
+    Path pids = folder.resolve("pids");
+    return (Files.exists(pids) ? Files.readAllLines(pids) : List.<String>of())
+        .stream()
+            .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
+            .filter(process -> process.info().command().isPresent())
+            .toList();
   }
 
   private static TestJob job() {
