@@ -21,9 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.PatternMatchUtils;
@@ -33,7 +31,7 @@ public final class ResendHandler implements Handler, AutoCloseable {
   private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final int MAX_KNOWN_TOPICS = 10_000;
 
-  private record Connection(Producer<byte[], byte[]> producer, Admin admin) {}
+  private record Connection(Sender sender, Admin admin) {}
 
   private record Lookup(KafkaFuture<TopicDescription> description, long askedAt) {}
 
@@ -69,23 +67,8 @@ public final class ResendHandler implements Handler, AutoCloseable {
     int partitions = partitionsOf(destination, kafka.admin());
     Integer was = origin != null && origin.topic().equals(destination) ? origin.partition() : null;
     Payload record = Resend.prepare(attempt.payload(), attempt.queue(), attempt.id());
-    var place = new CompletableFuture<String>();
-    var _ =
-        kafka
-            .producer()
-            .send(
-                record.toRecord(
-                    destination, was != null && was >= 0 && was < partitions ? was : null),
-                (written, error) -> {
-                  if (error == null) {
-                    place.complete(written.toString());
-                  } else if (error instanceof RecordTooLargeException) {
-                    place.completeExceptionally(JobFailure.of(error).permanentUnlessListed());
-                  } else {
-                    place.completeExceptionally(error);
-                  }
-                });
-    return place;
+    Integer partition = was != null && was >= 0 && was < partitions ? was : null;
+    return kafka.sender().send(record.toRecord(destination, partition));
   }
 
   private String allowed(@Nullable Origin origin) {
@@ -140,7 +123,7 @@ public final class ResendHandler implements Handler, AutoCloseable {
 
   private synchronized Connection connect() {
     if (connection == null) {
-      connection = new Connection(clients.producer(clientId, Map.of()), clients.admin(clientId));
+      connection = new Connection(new Sender(clients, clientId), clients.admin(clientId));
     }
     return connection;
   }
@@ -148,7 +131,7 @@ public final class ResendHandler implements Handler, AutoCloseable {
   @Override
   public synchronized void close() {
     if (connection != null) {
-      connection.producer().close(Duration.ZERO);
+      connection.sender().close();
       connection.admin().close(Duration.ZERO);
     }
   }
