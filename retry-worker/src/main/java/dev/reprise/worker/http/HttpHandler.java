@@ -3,17 +3,16 @@ package dev.reprise.worker.http;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.Handler;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.apache.hc.client5.http.async.AsyncExecRuntime;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.config.TlsConfig;
+import org.apache.hc.client5.http.impl.ChainElement;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
-import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http2.HttpVersionPolicy;
 import org.apache.hc.core5.io.CloseMode;
@@ -37,7 +36,7 @@ public final class HttpHandler implements Handler, AutoCloseable {
     client = startClient();
   }
 
-  /** The client that a handler uses. It sends each request once, and keeps no state among them. */
+  /** The client that a handler uses. It follows no redirect, and keeps no cookies. */
   public static CloseableHttpAsyncClient startClient() {
     var connections =
         PoolingAsyncClientConnectionManagerBuilder.create()
@@ -55,6 +54,7 @@ public final class HttpHandler implements Handler, AutoCloseable {
             .setDefaultTlsConfig(
                 TlsConfig.custom().setVersionPolicy(HttpVersionPolicy.FORCE_HTTP_1).build())
             .build();
+    var idleTimeouts = new IdleTimeouts();
     CloseableHttpAsyncClient client =
         HttpAsyncClients.custom()
             .setConnectionManager(connections)
@@ -64,6 +64,7 @@ public final class HttpHandler implements Handler, AutoCloseable {
             .setDefaultRequestConfig(
                 RequestConfig.custom()
                     .setAuthenticationEnabled(false)
+                    .setContentCompressionEnabled(false)
                     .setProtocolUpgradeEnabled(false)
                     .build())
             .addExecInterceptorFirst(
@@ -76,11 +77,13 @@ public final class HttpHandler implements Handler, AutoCloseable {
             .useSystemProperties()
             .evictIdleConnections(TimeValue.ofSeconds(30))
             .disableRedirectHandling()
-            .disableAutomaticRetries()
+            .setKeepAliveStrategy(idleTimeouts)
+            .setRetryStrategy(idleTimeouts)
+            .addExecInterceptorBefore(
+                ChainElement.CONNECT.name(), "reprise.repeat", new NewConnectionForRepeat())
             .disableCookieManagement()
             .disableAuthCaching()
             .disableConnectionState()
-            .disableContentCompression()
             .build();
     client.start();
     return client;
@@ -88,12 +91,13 @@ public final class HttpHandler implements Handler, AutoCloseable {
 
   @Override
   public CompletableFuture<byte @Nullable []> handle(Attempt attempt) {
-    var exchange = new Exchange(attempt, redactor);
-    var context = HttpClientContext.create();
+    var exchange = new Exchange(attempt, requests.areIdempotent(), redactor);
+    // Where a policy allows no further attempt, a second POST may be just what it is to prevent.
+    var context = IdleTimeouts.contextFor(exchange, requests.areIdempotent() || !attempt.isLast());
     Future<Boolean> request = client.execute(requests.of(attempt), exchange, context, null);
     var _ =
-        exchange.outcome.whenComplete((result, error) -> {
-          if (error instanceof CancellationException) {
+        exchange.whenComplete((_, _) -> {
+          if (exchange.isAbandoned()) {
             request.cancel(true);
             // That alone leaves a pooled connection waiting for its response.
             if (context.getAttribute(CONNECTION) instanceof AsyncExecRuntime connection) {
@@ -101,7 +105,7 @@ public final class HttpHandler implements Handler, AutoCloseable {
             }
           }
         });
-    return exchange.outcome;
+    return exchange;
   }
 
   @Override
@@ -111,6 +115,6 @@ public final class HttpHandler implements Handler, AutoCloseable {
 
   /** Each handler has its own, and a worker may have many handlers. */
   private static int ioThreads() {
-    return Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
+    return Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4);
   }
 }

@@ -1,20 +1,24 @@
 package dev.reprise.worker.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.wire.Header;
+import dev.reprise.wire.JsonHeaders;
 import dev.reprise.worker.Attempt;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.Method;
 import org.apache.hc.core5.http.message.BasicHttpRequest;
 import org.apache.hc.core5.http.nio.AsyncRequestProducer;
 import org.apache.hc.core5.http.nio.entity.BasicAsyncEntityProducer;
@@ -25,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Requests {
   private static final String CONTENT_TYPE = "Content-Type";
   private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+  private static final Pattern PADDING = Pattern.compile("\\A[ \\t]++|(?<!\\s)[ \\t\\r\\n]++\\z");
   private static final Pattern OURS =
       Pattern.compile(
           "content-length|transfer-encoding|connection|upgrade|expect|idempotency-key"
@@ -33,6 +38,7 @@ final class Requests {
 
   private final Target target;
   private final String method;
+  private final boolean idempotent;
   private final Map<String, String> configured = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> forwarded = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final @Nullable Signer signer;
@@ -44,6 +50,7 @@ final class Requests {
       throw InvalidFieldException.of(
           "http.method", method, "is not GET, HEAD, POST, PUT, PATCH or DELETE");
     }
+    idempotent = Method.isIdempotent(method);
     settings
         .headers()
         .forEach((name, text) ->
@@ -59,6 +66,11 @@ final class Requests {
     signer = settings.signingSecret() == null ? null : new Signer(settings.signingSecret());
   }
 
+  /** Whether HTTP defines these requests' method as harmless to repeat. */
+  boolean areIdempotent() {
+    return idempotent;
+  }
+
   AsyncRequestProducer of(Attempt attempt) {
     var request = new BasicHttpRequest(method, target.of(attempt));
     boolean hasBody = !method.equals("GET") && !method.equals("HEAD");
@@ -72,6 +84,10 @@ final class Requests {
     if (hasBody && !configured.containsKey(CONTENT_TYPE)) {
       request.addHeader(CONTENT_TYPE, contentType(attempt, body));
     }
+    if (!request.containsHeader(HttpHeaders.ACCEPT_ENCODING)) {
+      // Without it, a server may use any encoding that it likes.
+      request.addHeader(HttpHeaders.ACCEPT_ENCODING, "identity");
+    }
     if (signer != null) {
       long now = Instant.now().getEpochSecond();
       request.addHeader("webhook-id", key);
@@ -83,17 +99,25 @@ final class Requests {
   }
 
   private void forward(Attempt attempt, HttpRequest request) {
-    for (Header header : attempt.payload().headers()) {
+    for (Header header : JsonHeaders.decoded(attempt.payload().headers())) {
       if (header.value() != null && forwarded.contains(header.name())) {
-        request.addHeader(header.name(), Percent.ifUnprintable(header.value()));
+        request.addHeader(header.name(), Percent.ifUnprintable(trimmed(header.value())));
       }
     }
   }
 
+  /** HTTP drops spaces around a value, and a line's end there is a slip of whoever typed it. */
+  private static byte[] trimmed(byte[] value) {
+    return PADDING.matcher(new String(value, ISO_8859_1)).replaceAll("").getBytes(ISO_8859_1);
+  }
+
   private static String contentType(Attempt attempt, byte[] body) {
-    Optional<String> given = attempt.header(CONTENT_TYPE);
-    if (given.isPresent()) {
-      return Percent.ifUnprintable(given.get().strip().getBytes(UTF_8));
+    // The second is Spring's name for it.
+    for (String name : List.of(CONTENT_TYPE, "contentType")) {
+      String given = attempt.header(name).orElse("").strip();
+      if (!given.isEmpty()) {
+        return Percent.ifUnprintable(given.getBytes(UTF_8));
+      }
     }
     int first = 0;
     while (first < body.length && Character.isWhitespace(body[first])) {

@@ -61,9 +61,10 @@ public final class Invocation {
       scope = started == null ? null : started.openScope();
       // Called from here, since every frame adds to the cost of each exception that is thrown.
       returned =
-          route instanceof Route.Single single
-              ? single.handler().handle(attempts.get(0))
-              : ((Route.Batched) route).handler().handle(requireNonNull(batch));
+          switch (route) {
+            case Route.Single single -> single.handler().handle(attempts.getFirst());
+            case Route.Batched batched -> batched.handler().handle(requireNonNull(batch));
+          };
     } catch (Throwable e) {
       thrown = e;
     }
@@ -83,9 +84,12 @@ public final class Invocation {
 
   /**
    * Ends the call now, unless it has ended, and asks the handler to stop. Items of a batch keep the
-   * outcomes that they have been given.
+   * outcomes that they have been given, and so does a call that has been {@link Answered}.
    */
   public void abort(String name, String message) {
+    if (future() instanceof Answered answered && answered.completeNow()) {
+      return;
+    }
     var cause = new TimeoutException(message);
     Future<?> pending;
     synchronized (this) {
@@ -106,6 +110,10 @@ public final class Invocation {
     if (pending != null) {
       cancel(pending);
     }
+  }
+
+  private synchronized @Nullable Future<?> future() {
+    return future;
   }
 
   private synchronized boolean enter() {

@@ -17,8 +17,10 @@ import dev.reprise.worker.TestJob;
 import dev.reprise.worker.invoke.Invocation;
 import dev.reprise.worker.invoke.Result;
 import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -29,7 +31,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hc.core5.http.message.BasicHttpResponse;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -102,6 +109,7 @@ class HttpHandlerTest {
     "401,false",
     "404,false",
     "408,true",
+    "409,true",
     "425,true",
     "429,true",
     "500,true",
@@ -140,6 +148,18 @@ class HttpHandlerTest {
       value = {
         "Sun, 06 Nov 1994 08:50:07 GMT|PT30S",
         "99999999999999999999999|P36500D",
+        "119.5|PT119.5S",
+        "+1.2e2|PT2M",
+        "\"120\"|PT2M",
+        "60, 120|PT2M",
+        "120s|PT2M",
+        "2 Minutes|PT2M",
+        "PT2M|PT2M",
+        "sun, 6 nov 1994 09:50:07 +0100|PT30S",
+        "Sun, 06 Nov 1994 08:50:07 UTC|PT30S",
+        "Sun Nov  6 08:50:07 1994|PT30S",
+        "1994-11-06T08:50:07.5Z|PT30.5S",
+        "NaN|",
         "soon|",
         "-5|"
       })
@@ -149,6 +169,22 @@ class HttpHandlerTest {
     response.addHeader("Retry-After", text);
 
     assertThat(RetryAfter.of(response)).isEqualTo(Optional.ofNullable(expected));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Retry-After, 1799999999.5, PT29.5S",
+    "Retry-After, 1800000000000, PT30S",
+    "Retry-After, 1700000000, PT0S",
+    "retry-after-ms, 1500, PT1.5S",
+    "x-ms-retry-after-ms, 1500, PT1.5S"
+  })
+  void readsEpochTimesAndMilliseconds(String name, String text, Duration expected) {
+    var response = new BasicHttpResponse(503);
+    response.addHeader("Date", "Fri, 15 Jan 2027 07:59:30 GMT");
+    response.addHeader(name, text);
+
+    assertThat(RetryAfter.of(response)).contains(expected);
   }
 
   @Test
@@ -183,6 +219,25 @@ class HttpHandlerTest {
     assertThat(headers.get("X-Team")).containsExactly("ours");
     assertThat(headers.get("Content-Type")).containsExactly("text/csv");
     assertThat(headers.keySet()).doesNotContain("X-evil", "X-private");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"content-type", "contentType"})
+  void sendsWhatSpringWroteAsJsonWithoutItsQuotes(String contentType) {
+    var forwarded = List.of("traceparent", "tracestate", "If-Match");
+
+    Direct.call(
+        handler(new HttpSettings(url, "POST", Map.of(), forwarded, null)),
+        job()
+            .header(contentType, "\"text/csv;charset=UTF-8\"")
+            .header("traceparent", "\"00-ab-cd-01\"")
+            .header("tracestate", " a=b\r\n")
+            .header("If-Match", "\"v1\"")
+            .header("spring_json_header_types", "{\"traceparent\":\"java.lang.String\"}"));
+
+    assertThat(Stream.concat(Stream.of("Content-Type"), forwarded.stream()))
+        .map(seen.getFirst().headers()::getFirst)
+        .containsExactly("text/csv;charset=UTF-8", "00-ab-cd-01", "a=b", "\"v1\"");
   }
 
   @Test
@@ -251,8 +306,10 @@ class HttpHandlerTest {
     assertThat(passed.failure().name()).isEqualTo("result-too-large");
   }
 
-  @Test
-  void aBrokenBodyIsNeverPassedOn() {
+  @ParameterizedTest
+  @CsvSource({"POST, PERMANENT_UNLESS_LISTED", "GET, RETRYABLE", "PUT, RETRYABLE"})
+  void aBrokenBodyIsNeverPassedOnAndOnlyAHarmlessRequestIsRepeatedForIt(
+      String method, Verdict verdict) {
     answer =
         exchange -> {
           exchange.sendResponseHeaders(200, 100);
@@ -260,10 +317,87 @@ class HttpHandlerTest {
           exchange.getResponseBody().flush();
           throw new IOException("gone");
         };
+    HttpHandler handler = handler(new HttpSettings(url, method, Map.of(), List.of(), null));
 
-    assertThat(Direct.call(handler(url), job()).failure()).isNull();
+    assertThat(Direct.call(handler, job()).failure()).isNull();
+    assertThat(Direct.call(handler, job().passResult()).failure())
+        .extracting(Failure::name, Failure::verdict)
+        .containsExactly("incomplete-result", verdict);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"200, false,", "200, true, incomplete-result", "404, false, http-404"})
+  void aStatusStandsThoughItsBodyOutlastsTheTimeout(int status, boolean passed, String error)
+      throws IOException {
+    try (var listening = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      HttpHandler handler = handler("http://127.0.0.1:" + listening.getLocalPort());
+      TestJob job = passed ? job().passResult() : job();
+      var sent = (Exchange) handler.handle(job.attempt());
+      var results = new CompletableFuture<List<Result>>();
+      Invocation call =
+          Direct.INVOKER.prepare(
+              new Route.Single(_ -> sent), List.of(job.attempt()), results::complete);
+      call.run();
+      try (Socket socket = listening.accept()) {
+        socket.setSoTimeout(30_000);
+        String start = "HTTP/1.1 " + status + " X\r\nContent-Length: 100\r\n\r\nso far";
+        socket.getOutputStream().write(start.getBytes(UTF_8));
+        eventually().until(sent::isAnswered);
+
+        call.abort("timeout", "too long");
+
+        assertThat(Optional.ofNullable(results.join().getFirst().failure()).map(Failure::name))
+            .isEqualTo(Optional.ofNullable(error));
+        assertThatThrownBy(socket.getInputStream()::readAllBytes)
+            .isInstanceOf(SocketException.class);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gzip, gzip",
+    "' X-GZIP', gzip",
+    "deflate, zlib",
+    "deflate, raw",
+    "'deflate, gzip', zlib gzip",
+    "UTF-8, none"
+  })
+  void aCompressedReplyIsDecodedBeforeItIsMasked(String encoding, String steps) throws IOException {
+    byte[] body = "ok, 12345678".getBytes(UTF_8);
+    for (String step : steps.split(" ", -1)) {
+      body = compress(step, body);
+    }
+    answerEncoded(encoding, body);
+    var settings = new HttpSettings(url, "POST", Map.of("Api-Key", "12345678"), List.of(), null);
+
+    Result result = Direct.call(handler(settings), job().passResult());
+
+    assertThat(result.failure()).isNull();
+    assertThat(result.bytes()).asString(UTF_8).isEqualTo("ok, ********");
+  }
+
+  @Test
+  void aCompressedReplyIsUnpackedOnlyUpToTheLimit() throws IOException {
+    byte[] bomb = compress("gzip", new byte[20_000_000]);
+    answerEncoded("gzip", bomb);
+    var head = new BasicHttpResponse(200);
+    head.addHeader("Content-Encoding", "gzip");
+
+    assertThat(Body.decode(head, bomb, 1000).bytes()).hasSize(1001);
+    assertThat(Direct.call(handler(url), job()).bytes())
+        .isEqualTo(new byte[Outcome.MAX_KEPT_RESULT]);
     assertThat(Direct.call(handler(url), job().passResult()).failure().name())
-        .isEqualTo("connection-error");
+        .isEqualTo("result-too-large");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"gzip, Not in GZIP format", "br, Content-Encoding is br"})
+  void aReplyThatCannotBeDecodedKeepsItsStatusButIsNotPassedOn(String encoding, String why) {
+    answerEncoded(encoding, "garbage".getBytes(UTF_8));
+
+    assertThat(Direct.call(handler(url), job())).isEqualTo(new Result(null, null));
+    assertThat(Direct.call(handler(url), job().passResult()).failure().message()).contains(why);
   }
 
   @Test
@@ -302,6 +436,30 @@ class HttpHandlerTest {
     assertThatThrownBy(() -> handler(bad))
         .hasMessageStartingWith("http.url")
         .hasMessageNotContaining("hunter2");
+  }
+
+  private void answerEncoded(String encoding, byte[] body) {
+    answer =
+        exchange -> {
+          exchange.getResponseHeaders().add("Content-Encoding", encoding);
+          exchange.sendResponseHeaders(200, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        };
+  }
+
+  private static byte[] compress(String form, byte[] bytes) throws IOException {
+    var packed = new ByteArrayOutputStream();
+    try (var deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, form.equals("raw"));
+        OutputStream out =
+            switch (form) {
+              case "gzip" -> new GZIPOutputStream(packed);
+              case "none" -> packed;
+              default -> new DeflaterOutputStream(packed, deflater);
+            }) {
+      out.write(bytes);
+    }
+    return packed.toByteArray();
   }
 
   private static TestJob job() {
