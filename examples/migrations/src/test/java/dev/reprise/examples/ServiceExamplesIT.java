@@ -21,11 +21,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.web.client.RestClient;
 import tools.jackson.databind.JsonNode;
 
 /** Runs the examples' own scripts and settings against the whole service, and skips the waits. */
+@Execution(ExecutionMode.CONCURRENT)
 class ServiceExamplesIT {
   private static final String TOKEN = "a-token-for-the-examples-tests";
   private static final int PORT = Ports.free();
