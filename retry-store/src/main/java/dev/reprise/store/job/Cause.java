@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -84,8 +85,9 @@ public final class Cause {
   private static final String WORD = "(?<![A-Za-z])(?:" + DATE_WORD + ")(?![A-Za-z])";
 
   /** Blanks in a row, with the words of a date among them. Alone, such a word is ordinary text. */
-  private static final Pattern BLANKS =
-      Pattern.compile("(?:%1$s%2$s){0,3}+…(?:%2$s(?:…|%1$s))*+".formatted(WORD, GAP));
+  private static final Pattern BLANKS = Pattern.compile("…(?:%s(?:…|%s))*+".formatted(GAP, WORD));
+
+  private static final Pattern DATE_START = Pattern.compile(WORD + GAP + "(?=…)");
 
   private Cause() {}
 
@@ -93,7 +95,27 @@ public final class Cause {
   public static String pattern(@Nullable String message) {
     String line = message == null ? "" : message.strip().lines().findFirst().orElse("");
     String blanked = PART.matcher(line).replaceAll(part -> quoteReplacement(replacement(part)));
-    return Text.bounded(BLANKS.matcher(blanked).replaceAll(BLANK), MAX_LENGTH);
+    var text = new StringBuilder(BLANKS.matcher(blanked).replaceAll(BLANK));
+    // Only the words just before a blank are tried, since this runs for every death.
+    Matcher date = DATE_START.matcher(text).useTransparentBounds(true);
+    for (int at = text.indexOf(BLANK); at >= 0; at = text.indexOf(BLANK, at + 1)) {
+      int word = wordBefore(text, at);
+      while (date.region(word, at).matches()) {
+        text.delete(word, at);
+        at = word;
+        word = wordBefore(text, at);
+      }
+    }
+    return Text.bounded(text.toString(), MAX_LENGTH);
+  }
+
+  /** Where the word starts that ends at most two characters before {@code end}. */
+  private static int wordBefore(CharSequence text, int end) {
+    int start = end;
+    while (start > 0 && (Character.isLetter(text.charAt(start - 1)) || end - start < 2)) {
+      start--;
+    }
+    return start;
   }
 
   private static String replacement(MatchResult part) {
@@ -101,9 +123,11 @@ public final class Cause {
       return part.start("kept") < 0 ? BLANK : part.group();
     }
     String host = part.group().toLowerCase(Locale.ROOT);
-    return LOCAL_SERVICE.matcher(host).matches()
-        ? "localhost" + host.substring(host.lastIndexOf(':'))
-        : COPY.matcher(host).replaceAll("${name}" + BLANK);
+    if (LOCAL_SERVICE.matcher(host).matches()) {
+      return "localhost" + host.substring(host.lastIndexOf(':'));
+    }
+    boolean named = host.chars().anyMatch(Character::isLetter);
+    return named ? COPY.matcher(host).replaceAll("${name}" + BLANK) : BLANK;
   }
 
   /** A cause as users name it: the id of a group of dead jobs. */
