@@ -1,5 +1,7 @@
 package dev.reprise.scheduler.runtime;
 
+import java.util.function.Consumer;
+import org.springframework.beans.factory.annotation.Autowired;
 import static dev.reprise.scheduler.runtime.KafkaClients.resultOf;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -50,10 +52,18 @@ final class TopicAudit {
   private final KafkaClients kafka;
   private final TopicCatalog catalog;
   private final SchedulerProperties properties;
+  private final Consumer<String> warn;
   private final Map<String, Check> checks = new HashMap<>();
   private volatile SortedMap<String, String> warnings = new TreeMap<>();
 
+  @Autowired
   TopicAudit(KafkaClients kafka, TopicCatalog catalog, SchedulerProperties properties) {
+    this(kafka, catalog, properties, LOG::warn);
+  }
+
+  TopicAudit(
+      KafkaClients kafka, TopicCatalog catalog, SchedulerProperties properties, Consumer<String> warn) {
+    this.warn = warn;
     this.kafka = kafka;
     this.catalog = catalog;
     this.properties = properties;
@@ -191,7 +201,7 @@ final class TopicAudit {
     topicsByFinding.forEach((finding, topics) -> now.put(finding, names(topics) + ": " + finding));
     now.forEach((finding, warning) -> {
       if (!warnings.containsKey(finding)) {
-        LOG.warn("{}", warning);
+        warn.accept(warning);
       }
     });
     warnings = now;

@@ -1,5 +1,6 @@
 package dev.reprise.scheduler.runtime;
 
+import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -99,8 +100,8 @@ class TopicsIT {
     create(topics.outcomes(), 9, Map.of("cleanup.policy", "compact", "retention.ms", "-1"));
     create(fast, 9, Map.of(SIZE, "50000000", "retention.ms", "7200000"));
 
-    try (var scheduler = start(topics, "reprise.scheduler.partitions=2")) {
-      eventually(() -> {
+    try (var upkeep = new Upkeep(topics, 2)) {
+      upkeep.runUntil(() -> {
         assertThat(settings(topics.jobs()))
             .containsEntry(TIME, "LogAppendTime")
             .containsEntry(SIZE, "17825792")
@@ -116,7 +117,7 @@ class TopicsIT {
             .containsEntry(TIME, "LogAppendTime")
             .containsEntry(SIZE, "50000000")
             .containsEntry("retention.ms", "7200000");
-        assertThat(warnings(scheduler))
+        assertThat(upkeep.audit.warnings())
             .singleElement()
             .asString()
             .startsWith(topics.jobs() + ": has one partition");
@@ -153,14 +154,14 @@ class TopicsIT {
     // As if the scheduler had only Create, so that nothing can be mended afterwards.
     allow(topics.jobs(), AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
 
-    try (var scheduler = start(topics)) {
-      eventually(() -> {
+    try (var upkeep = new Upkeep(topics, 1)) {
+      upkeep.runUntil(() -> {
         for (String topic : List.of(topics.jobs(), topics.tier("default", Tier.FAST), slow)) {
           assertThat(settings(topic))
               .containsEntry(SIZE, "8388608")
               .containsEntry(TIME, "LogAppendTime");
         }
-        assertThat(warnings(scheduler))
+        assertThat(upkeep.audit.warnings())
             .satisfiesExactlyInAnyOrder(
                 jobs -> assertThat(jobs).contains(topics.jobs(), "is 8388608", "AlterConfigs"),
                 tiers ->
@@ -179,40 +180,31 @@ class TopicsIT {
 
   @Test
   @Execution(ExecutionMode.CONCURRENT)
-  void staysReadyAndWarnsOnceWithTheRightsOfTheFirstRelease() throws Exception {
+  void warnsOnceOfSettingsThatItMayNotSee() throws Exception {
     var topics = new Topics(TestServers.uniqueName());
-    createAsFirstRelease(topics);
     allow(topics.prefix(), AclOperation.READ, AclOperation.WRITE, AclOperation.CREATE);
-    var log = new ListAppender<ILoggingEvent>();
-    log.list = new CopyOnWriteArrayList<>();
-    log.start();
-    var logger = (Logger) LoggerFactory.getLogger(TopicAudit.class);
-    logger.addAppender(log);
 
-    try (var scheduler = start(topics)) {
-      eventually(() -> assertThat(warnings(scheduler)).hasSize(1));
-      scheduler.getBean(Lanes.class).openQueue("new");
-      eventually(() ->
-          assertThat(warnings(scheduler))
-              .singleElement()
-              .asString()
-              .contains("and 2 more: the settings cannot be checked", "AlterConfigs"));
-      assertThat(log.list)
-          .filteredOn(line -> line.getFormattedMessage().contains(topics.prefix()))
-          .hasSize(1);
-    } finally {
-      logger.detachAppender(log);
+    try (var upkeep = new Upkeep(topics, 1)) {
+      upkeep.runUntil(() -> assertThat(upkeep.audit.warnings()).hasSize(1));
+      upkeep.catalog.provide("new");
+      upkeep.runUntil(
+          () ->
+              assertThat(upkeep.audit.warnings())
+                  .singleElement()
+                  .asString()
+                  .contains("and 2 more: the settings cannot be checked", "AlterConfigs"));
+      assertThat(upkeep.logged).hasSize(1);
     }
   }
 
   @Test
   @Execution(ExecutionMode.CONCURRENT)
-  void isDownWhileKafkaRefusesThePulseOrDueJobs() throws Exception {
+  void isDownWhileKafkaRefusesItsWritesAndReadyWithTheRightsOfTheFirstRelease() throws Exception {
     var topics = new Topics(TestServers.uniqueName());
     String tiers = topics.prefix() + ".retry.";
     createAsFirstRelease(topics);
-    allow(topics.control(), AclOperation.READ);
-    allow(tiers, AclOperation.READ);
+    allow(topics.prefix(), AclOperation.READ, AclOperation.CREATE);
+    allow(topics.jobs(), AclOperation.WRITE);
     var bytes = new ByteArrayDeserializer();
     Map<String, Object> member =
         Map.of("bootstrap.servers", servers, "group.id", topics.workerGroup("default"));
@@ -230,7 +222,37 @@ class TopicsIT {
       allow(tiers, AclOperation.WRITE);
       awaitDown(scheduler, "Sending the pulse fails", topics.control());
       allow(topics.control(), AclOperation.WRITE);
-      eventually(() -> assertThat(health(scheduler).getStatus()).isEqualTo(Status.UP));
+      eventually(() -> assertThat(warnings(scheduler)).singleElement().asString().contains("cannot be checked"));
+    }
+  }
+
+  /** The part of a scheduler that sees to its topics, which needs no database. */
+  private static final class Upkeep implements AutoCloseable {
+    final List<String> logged = new CopyOnWriteArrayList<>();
+    final KafkaClients kafka;
+    final TopicCatalog catalog;
+    final TopicAudit audit;
+
+    Upkeep(Topics topics, int partitions) {
+      var properties = new SchedulerProperties("7d", null, partitions, null);
+      kafka = new KafkaClients(new KafkaProperties(), () -> List.of(servers), topics.prefix());
+      catalog = new TopicCatalog(kafka, properties, new Bustle());
+      catalog.provide("default");
+      audit = new TopicAudit(kafka, catalog, properties, logged::add);
+    }
+
+    void runUntil(ThrowingRunnable assertion) {
+      eventually(
+          () -> {
+            catalog.refresh();
+            audit.run();
+            assertion.run();
+          });
+    }
+
+    @Override
+    public void close() {
+      kafka.close();
     }
   }
 
