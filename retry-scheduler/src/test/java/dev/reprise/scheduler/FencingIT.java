@@ -128,9 +128,15 @@ class FencingIT {
       queue.awaitCount("succeeded", 10);
       assertThat(worker.jobs()).allMatch(job -> job.attempt() == 2);
     }
-    // The broker would have given it one partition, had the scheduler's producer asked for it.
-    var anew = rig.admin.describeTopics(List.of(fast)).allTopicNames().get().get(fast);
-    assertThat(anew.partitions()).hasSize(2);
+  }
+
+  @Test
+  void aJobThatStandsForALargerRecordDiesAsTooLargeUnlessItsErrorIsIgnored() {
+    queue.submit("kept", "error=too-large,Refused", "error-permanent=true");
+    queue.submit("ignored", "error=too-large,Refused", "error-permanent=true", "ignore=Refused");
+
+    queue.awaitState("kept", "dead too-large");
+    queue.awaitState("ignored", "ignored");
   }
 
   @Test

@@ -61,7 +61,8 @@ class ShopIT {
       shop.awaitOutput("Audited order 43");
       assertThat(shop.output())
           .containsOnlyOnce("Charged order 42")
-          .containsOnlyOnce("Audited order 42");
+          .containsOnlyOnce("Audited order 42")
+          .doesNotContain("cannot be kept from creating topics");
     } finally {
       reprise.stop();
     }

@@ -1,7 +1,5 @@
 package dev.reprise.scheduler.runtime;
 
-import java.util.function.Consumer;
-import org.springframework.beans.factory.annotation.Autowired;
 import static dev.reprise.scheduler.runtime.KafkaClients.resultOf;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -15,6 +13,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
@@ -29,6 +28,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
 /**
@@ -62,7 +62,10 @@ final class TopicAudit {
   }
 
   TopicAudit(
-      KafkaClients kafka, TopicCatalog catalog, SchedulerProperties properties, Consumer<String> warn) {
+      KafkaClients kafka,
+      TopicCatalog catalog,
+      SchedulerProperties properties,
+      Consumer<String> warn) {
     this.warn = warn;
     this.kafka = kafka;
     this.catalog = catalog;

@@ -1,12 +1,8 @@
 package dev.reprise.scheduler.runtime;
 
-import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import dev.reprise.client.FailedJob;
 import dev.reprise.client.Reprise;
 import dev.reprise.embedded.EmbeddedKafka;
@@ -44,9 +40,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.Status;
+import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
@@ -187,12 +183,11 @@ class TopicsIT {
     try (var upkeep = new Upkeep(topics, 1)) {
       upkeep.runUntil(() -> assertThat(upkeep.audit.warnings()).hasSize(1));
       upkeep.catalog.provide("new");
-      upkeep.runUntil(
-          () ->
-              assertThat(upkeep.audit.warnings())
-                  .singleElement()
-                  .asString()
-                  .contains("and 2 more: the settings cannot be checked", "AlterConfigs"));
+      upkeep.runUntil(() ->
+          assertThat(upkeep.audit.warnings())
+              .singleElement()
+              .asString()
+              .contains("and 2 more: the settings cannot be checked", "AlterConfigs"));
       assertThat(upkeep.logged).hasSize(1);
     }
   }
@@ -222,7 +217,8 @@ class TopicsIT {
       allow(tiers, AclOperation.WRITE);
       awaitDown(scheduler, "Sending the pulse fails", topics.control());
       allow(topics.control(), AclOperation.WRITE);
-      eventually(() -> assertThat(warnings(scheduler)).singleElement().asString().contains("cannot be checked"));
+      eventually(() ->
+          assertThat(warnings(scheduler)).singleElement().asString().contains("cannot be checked"));
     }
   }
 
@@ -242,12 +238,11 @@ class TopicsIT {
     }
 
     void runUntil(ThrowingRunnable assertion) {
-      eventually(
-          () -> {
-            catalog.refresh();
-            audit.run();
-            assertion.run();
-          });
+      eventually(() -> {
+        catalog.refresh();
+        audit.run();
+        assertion.run();
+      });
     }
 
     @Override

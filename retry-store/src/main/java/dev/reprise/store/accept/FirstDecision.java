@@ -2,6 +2,7 @@ package dev.reprise.store.accept;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Decision;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.Moment;
@@ -29,14 +30,25 @@ final class FirstDecision {
     JobRequest request = job.request();
     RetryPolicy policy = requireNonNull(job.policy()).policy();
     Moment notBefore = request.notBefore();
-    return policy.decide(
-        request.attemptsMade(),
-        request.failure(),
-        // The wait is in whole milliseconds, and must not fall short.
-        notBefore == null ? null : notBefore.from(now).plusNanos(999_999),
-        now,
-        policy.deadlineFrom(now).orElse(null),
-        ThreadLocalRandom.current());
+    Decision decision =
+        policy.decide(
+            request.attemptsMade(),
+            request.failure(),
+            // The wait is in whole milliseconds, and must not fall short.
+            notBefore == null ? null : notBefore.from(now).plusNanos(999_999),
+            now,
+            policy.deadlineFrom(now).orElse(null),
+            ThreadLocalRandom.current());
+    return decision instanceof Decision.Die && standsForLargerRecord(request.failure())
+        ? new Decision.Die(DeathReason.TOO_LARGE)
+        : decision;
+  }
+
+  /** How a producer says that it has left out a record's bytes, because they did not fit. */
+  private static boolean standsForLargerRecord(@Nullable Failure failure) {
+    return failure != null
+        && failure.verdict() == Failure.Verdict.PERMANENT
+        && failure.name().equals(DeathReason.TOO_LARGE.label());
   }
 
   static Progress progress(long serial, NewJob job, Decision decision, Instant now) {
