@@ -3,14 +3,18 @@ package dev.reprise.worker.listener;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.wire.Header;
+import dev.reprise.wire.JsonHeaders;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.ReceiverContext;
 import io.micrometer.observation.transport.SenderContext;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Notes the trace of a first failure, for later attempts to join. */
 final class TraceContext {
@@ -29,15 +33,23 @@ final class TraceContext {
       return current();
     }
     // A batch, or a container that does not observe: the record's own trace, or else a new one.
-    var received =
-        new ReceiverContext<ConsumerRecord<?, ?>>((carrier, name) -> {
-          var header = carrier.headers().lastHeader(name);
-          return header == null ? null : new Header(name, header.value()).text();
-        });
-    received.setCarrier(record);
+    List<Header> headers =
+        Arrays.stream(record.headers().toArray())
+            .map(header -> new Header(header.key(), header.value()))
+            .toList();
+    var received = new ReceiverContext<List<Header>>(TraceContext::last);
+    received.setCarrier(JsonHeaders.decoded(headers));
     return requireNonNull(
         Observation.createNotStarted("reprise.listener.failure", () -> received, registry)
             .observe(this::current));
+  }
+
+  private static @Nullable String last(List<Header> headers, String name) {
+    return headers.reversed().stream()
+        .filter(header -> header.name().equals(name))
+        .findFirst()
+        .map(Header::text)
+        .orElse(null);
   }
 
   private Map<String, String> current() {

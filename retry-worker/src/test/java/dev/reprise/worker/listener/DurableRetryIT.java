@@ -244,6 +244,22 @@ class DurableRetryIT {
   }
 
   @Test
+  void aTraceHeaderThatSpringsMapperWroteAsJsonIsFollowed() {
+    String trace = "463ac35c9f6413ad";
+    Payload record =
+        order(
+            "bad-traced",
+            Header.of("b3", "\"" + trace + "-a2fb4a1d1a96d312-1\""),
+            Header.of("spring_json_header_types", "{\"b3\":\"java.lang.String\"}"));
+    kafka.publish("traced", record);
+
+    JobRequest job = kafka.jobs("traced", 1).getFirst();
+
+    assertThat(job.origin().trace().values()).anyMatch(field -> field.contains(trace));
+    assertThat(job.payload()).isEqualTo(record);
+  }
+
+  @Test
   void aRecordThatCannotBeDeserializedIsPermanentAndItsNeighbourCarriesOn() {
     kafka.publish("unreadable", garbage(), order("good"));
 
