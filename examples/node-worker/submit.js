@@ -1,6 +1,7 @@
 import { connect, queue } from './kafka.js';
 
-const id = process.argv[2] ?? 'welcome-1';
+// An id names one failure, here the place of the record that failed. Ada's next mail gets another.
+const id = process.argv[2] ?? 'signups:0:17';
 const { producer } = connect('submit');
 await producer.connect();
 await producer.send({

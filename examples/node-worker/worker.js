@@ -15,7 +15,8 @@ const handlers = new Map([
   }],
 ]);
 
-// KafkaJS gathers the values of a repeated header, of which the scheduler's is the last.
+// Found by name, since a tracer may add headers after it. KafkaJS gathers the values of a
+// repeated header, of which the scheduler's is the last.
 function dispatchOf(message) {
   try {
     const job = JSON.parse([message.headers['reprise-dispatch']].flat().at(-1));

@@ -1,5 +1,6 @@
 package dev.reprise.wire;
 
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 
 /**
- * A due job on a tier topic: the user's record plus one last header, {@value #HEADER}. Times are
+ * A due job on a tier topic: the user's record and then one header, {@value #HEADER}. Times are
  * milliseconds since the epoch, on the database's clock.
  *
  * @param ticket opaque to workers, who give it back as the key of the {@link Outcome}
@@ -38,15 +39,20 @@ public record Dispatch(
     return record;
   }
 
-  /** Reads a tier topic's record, or throws {@link WireFormatException}. */
+  /**
+   * Reads a tier topic's record, or throws {@link WireFormatException}. Headers after ours were
+   * added on the way, by an interceptor or a tracing agent, and are not the job's.
+   */
   public static Dispatch read(ConsumerRecord<byte[], byte[]> record) {
     Payload whole = Payload.of(record);
-    int last = whole.headers().size() - 1;
-    if (last < 0 || !whole.headers().get(last).name().equals(HEADER)) {
-      throw new WireFormatException("the last header is not " + HEADER);
+    List<Header> headers = whole.headers();
+    for (int i = headers.size() - 1; i >= 0; i--) {
+      if (headers.get(i).name().equals(HEADER)) {
+        var payload = new Payload(whole.key(), whole.value(), headers.subList(0, i));
+        return Json.read(headers.get(i).value(), in -> read(in, payload));
+      }
     }
-    Payload payload = new Payload(whole.key(), whole.value(), whole.headers().subList(0, last));
-    return Json.read(whole.headers().get(last).value(), in -> read(in, payload));
+    throw new WireFormatException("it has no header " + HEADER);
   }
 
   private void write(JsonGenerator out) {
@@ -72,6 +78,7 @@ public record Dispatch(
     if (passResult) {
       out.writeBooleanProperty("passResult", true);
     }
+    TraceHeaders.writeCopies(out, "traceHeaders", payload.headers());
   }
 
   private static Dispatch read(JsonParser in, Payload payload) {
@@ -87,6 +94,7 @@ public record Dispatch(
     Long deadline = null;
     Origin origin = null;
     boolean passResult = false;
+    List<Header> headers = payload.headers();
     for (String field = Json.first(in); field != null; field = Json.next(in)) {
       switch (field) {
         case "v" -> version = in.getIntValue();
@@ -101,6 +109,7 @@ public record Dispatch(
         case "deadline" -> deadline = Json.millis(in);
         case "origin" -> origin = Origin.read(in);
         case "passResult" -> passResult = in.getBooleanValue();
+        case "traceHeaders" -> headers = TraceHeaders.restore(headers, TraceHeaders.readCopies(in));
         default -> in.skipChildren();
       }
     }
@@ -117,6 +126,6 @@ public record Dispatch(
         deadline,
         origin,
         passResult,
-        payload);
+        new Payload(payload.key(), payload.value(), headers));
   }
 }

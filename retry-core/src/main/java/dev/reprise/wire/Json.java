@@ -109,7 +109,7 @@ final class Json {
     return value;
   }
 
-  private static void expect(JsonParser in, JsonToken token) {
+  static void expect(JsonParser in, JsonToken token) {
     if (in.currentToken() != token) {
       throw new WireFormatException("expected " + token + " but found " + in.currentToken());
     }

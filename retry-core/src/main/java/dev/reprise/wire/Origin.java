@@ -12,7 +12,7 @@ import tools.jackson.core.JsonParser;
  * @param timestamp the record's, in milliseconds since the epoch
  * @param group the consumer group that failed on it
  * @param trace propagation headers, such as {@code traceparent}, that name the failed span. They
- *     travel here because a job whose own headers differ is a different job.
+ *     travel here because the job's own headers stay as they are.
  */
 public record Origin(
     String topic,

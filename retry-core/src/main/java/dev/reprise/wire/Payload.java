@@ -37,7 +37,7 @@ public record Payload(byte @Nullable [] key, byte @Nullable [] value, List<Heade
     return size;
   }
 
-  private static int length(byte @Nullable [] bytes) {
+  static int length(byte @Nullable [] bytes) {
     return bytes == null ? 0 : bytes.length;
   }
 

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reprise.policy.Failure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import net.jqwik.api.Arbitrary;
@@ -62,6 +64,30 @@ class WorkerProtocolTest {
     assertThat(Dispatch.read(consumed(dispatch.toRecord("tier", 0)))).isEqualTo(dispatch);
   }
 
+  /** As instrumentation does, it removes the headers that it writes. */
+  @Property(seed = "4", tries = 300)
+  void aTracerOnTheWayChangesNoneOfTheUsersHeaders(
+      @ForAll("payloads") Payload payload, @ForAll long seed) {
+    var random = new Random(seed);
+    List<String> names = List.of("traceparent", "baggage", "X-B3-TraceId");
+    List<Header> headers = new ArrayList<>(payload.headers());
+    for (int i = random.nextInt(5); i > 0; i--) {
+      byte[] value = random.nextBoolean() ? null : new byte[] {(byte) random.nextInt()};
+      headers.add(
+          random.nextInt(headers.size() + 1), new Header(names.get(random.nextInt(3)), value));
+    }
+    headers.add(random.nextInt(headers.size() + 1), Header.of(Dispatch.HEADER, "the user's own"));
+    Dispatch dispatch = dispatch(new Payload(payload.key(), payload.value(), headers));
+    var record = dispatch.toRecord("tier", 0);
+    assertThat(List.of(record.headers().toArray()).getLast().key()).isEqualTo(Dispatch.HEADER);
+
+    for (String name : names.subList(0, random.nextInt(4))) {
+      record.headers().remove(name).add(name, "the scheduler's".getBytes(UTF_8));
+    }
+
+    assertThat(Dispatch.read(consumed(record))).isEqualTo(dispatch);
+  }
+
   @Property(seed = "2", tries = 300)
   void anOutcomeReadsBack(@ForAll("failures") Failure failure, @ForAll byte[] result) {
     Outcome read = Outcome.read("t", failed(failure, result).toRecord("outcomes", 0).value());
@@ -74,7 +100,8 @@ class WorkerProtocolTest {
   void damagedJsonIsReadOrRefusedAsAFormatError(@ForAll long seed) {
     var damage = new Damage(seed);
     Outcome outcome = failed(Failure.named("http-503", "busy"), new byte[] {1, 2, 3, 4});
-    var tier = dispatch(EMPTY).toRecord("tier", 0);
+    var traced = new Payload(null, null, List.of(Header.of("b3", "1")));
+    var tier = dispatch(traced).toRecord("tier", 0);
 
     readOrRefuse(damage.to(outcome.toRecord("o", 0).value()), json -> Outcome.read("t", json));
     readOrRefuse(
