@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.reprise.embedded.TestServers;
+import dev.reprise.producer.Producers;
 import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Pulse;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -28,9 +30,9 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.awaitility.core.ConditionFactory;
 
 /** Plays the scheduler on real Kafka: publishes dispatches and pulses, and collects outcomes. */
@@ -59,9 +61,7 @@ public final class StandIn implements AutoCloseable {
     skewMillis = skew.toMillis();
     admin = Admin.create(Map.of("bootstrap.servers", kafka));
     create(List.of(topics.outcomes(), topics.control()), 1);
-    var bytes = new ByteArraySerializer();
-    producer =
-        new KafkaProducer<>(Map.of("bootstrap.servers", kafka, "linger.ms", 1), bytes, bytes);
+    producer = Producers.create(Map.of("bootstrap.servers", kafka, "linger.ms", 1));
     listener.setDaemon(true);
     listener.start();
   }
@@ -80,9 +80,19 @@ public final class StandIn implements AutoCloseable {
     create(topics.tiers(queue), partitions);
   }
 
+  /**
+   * Returns once the broker serves the new topics. The controller answers before the broker has
+   * heard, and until then a record for a name that was just deleted goes into the old topic.
+   */
   public void create(List<String> names, int partitions) {
     var wanted = names.stream().map(name -> new NewTopic(name, partitions, (short) 1)).toList();
-    join(admin.createTopics(wanted).all());
+    CreateTopicsResult created = admin.createTopics(wanted);
+    var ids =
+        TopicCollection.ofTopicIds(
+            names.stream().map(created::topicId).map(StandIn::join).toList());
+    eventually()
+        .ignoreExceptions()
+        .until(() -> join(admin.describeTopics(ids).allTopicIds()) != null);
     // A producer that comes before the partitions have leaders can be stuck for seconds.
     Map<TopicPartition, OffsetSpec> all = new HashMap<>();
     for (String name : names) {
@@ -122,7 +132,7 @@ public final class StandIn implements AutoCloseable {
     if (outcomesOf(job).isEmpty()) {
       eventually().alias("outcome of " + job.id()).until(() -> !outcomesOf(job).isEmpty());
     }
-    return outcomesOf(job).get(0);
+    return outcomesOf(job).getFirst();
   }
 
   /** The group's commit for a partition of the fast tier, or null. */

@@ -32,15 +32,10 @@ final class Assignment implements ConsumerRebalanceListener {
   /** A rebalance stops the whole queue, so it waits only this long before it lends jobs. */
   private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  /**
-   * A topic that is deleted takes its commits along. Its successor may hold new jobs below this
-   * consumer's position, and only a commit tells the schedulers that those were passed over.
-   */
-  private static final long REPEAT_NANOS = TimeUnit.SECONDS.toNanos(10);
-
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final PulseReader pulses;
   private final Duration drainTimeout;
+  private final Duration recommitInterval;
   private final Runnable onWithdrawal;
   private final Map<TopicPartition, Ledger> ledgers = new HashMap<>();
   private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
@@ -53,10 +48,12 @@ final class Assignment implements ConsumerRebalanceListener {
       KafkaConsumer<byte[], byte[]> consumer,
       PulseReader pulses,
       Duration drainTimeout,
+      Duration recommitInterval,
       Runnable onWithdrawal) {
     this.consumer = consumer;
     this.pulses = pulses;
     this.drainTimeout = drainTimeout;
+    this.recommitInterval = recommitInterval;
     this.onWithdrawal = onWithdrawal;
   }
 
@@ -89,7 +86,7 @@ final class Assignment implements ConsumerRebalanceListener {
 
   /** Pauses the partitions that are unclaimed or hold too much, and says whether any is. */
   boolean throttle(Budget budget) {
-    long allowance = budget.allowance(ledgers.size());
+    long allowance = budget.allowance(ledgers.size(), bytes());
     Set<TopicPartition> full = new HashSet<>(unclaimed);
     ledgers.forEach((partition, ledger) -> {
       if (ledger.bytes() > allowance) {
@@ -115,8 +112,11 @@ final class Assignment implements ConsumerRebalanceListener {
       commitNow();
       return;
     }
-    if (System.nanoTime() - repeatedAt > REPEAT_NANOS) {
+    // A topic that is deleted takes its commits along. Its successor may hold new jobs below this
+    // consumer's position, and only a commit tells the schedulers that those were passed over.
+    if (System.nanoTime() - repeatedAt > recommitInterval.toNanos()) {
       repeatedAt = System.nanoTime();
+      List.copyOf(ledgers.keySet()).forEach(this::followPosition);
       committed.clear();
     }
     Map<TopicPartition, OffsetAndMetadata> changes = changes();
@@ -124,11 +124,23 @@ final class Assignment implements ConsumerRebalanceListener {
       committed.putAll(changes);
       consumer.commitAsync(
           changes,
-          (offsets, error) -> {
+          (_, error) -> {
             if (error != null) {
               committed.clear();
             }
           });
+    }
+  }
+
+  /**
+   * Kafka moves a consumer back that is past the log's end, as it is when its topic was replaced.
+   * The old offset would otherwise be committed until a record came, for jobs not yet written.
+   */
+  private void followPosition(TopicPartition partition) {
+    try {
+      ledgerAt(partition, consumer.position(partition, Duration.ZERO));
+    } catch (TimeoutException _) {
+      // It has no position yet.
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.reprise.worker.consume;
 
+import dev.reprise.consumer.BoundedConsumer;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Bounds the bytes of the jobs that a worker holds, and keeps a share for every partition. */
@@ -17,8 +18,18 @@ final class Budget {
     used.addAndGet(bytes);
   }
 
-  /** How much each of a queue's partitions may hold before it is paused. */
-  long allowance(int partitions) {
-    return used.get() <= limit ? Long.MAX_VALUE : limit / queues / Math.max(1, partitions);
+  /**
+   * How much each of a queue's partitions may hold before it is paused. An empty partition takes a
+   * job however large, and many could fill the heap so. Far over the limit, a queue that has more
+   * than its share therefore reads nothing.
+   */
+  long allowance(int partitions, long heldByQueue) {
+    long all = used.get();
+    long share = limit / queues;
+    if (all <= limit) {
+      return Long.MAX_VALUE;
+    }
+    boolean farOver = all - limit > limit + BoundedConsumer.MAX_RECORD_BYTES;
+    return farOver && heldByQueue > share ? -1 : share / Math.max(1, partitions);
   }
 }

@@ -108,7 +108,7 @@ final class Ledger {
   }
 
   private Checkpoint checkpoint(boolean owned, Function<Entry, Mark> marks) {
-    long start = entries.isEmpty() ? next : entries.get(0).offset;
+    long start = entries.isEmpty() ? next : entries.getFirst().offset;
     var spans = new Spans(start);
     for (Entry entry : entries) {
       spans.extend(entry.offset, Mark.FINISHED);

@@ -2,6 +2,8 @@ package dev.reprise.worker.consume;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.consumer.Recovery;
 import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Text;
 import dev.reprise.wire.Tier;
@@ -21,11 +23,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,16 +82,24 @@ final class QueueConsumer {
 
   Optional<String> problem() {
     Assignment assignment = current;
-    return assignment != null && assignment.hasJoined()
-        ? Optional.empty()
-        : loop.outage().problem().or(() -> Optional.of("Joining queue " + runner.queue()));
+    boolean joined = assignment != null && assignment.hasJoined();
+    return loop.outage()
+        .problem()
+        .or(() -> joined ? Optional.empty() : Optional.of("Joining queue " + runner.queue()));
   }
 
   private void consume() {
     String clientId = Topics.clientId(settings.name() + "-" + runner.queue(), runner.slots());
-    var consumer = clients.member(topics.workerGroup(runner.queue()), clientId);
+    var config = clients.memberSettings(topics.workerGroup(runner.queue()), clientId);
+    var consumer = new BoundedConsumer(config);
+    var recovery = new Recovery(loop.outage());
     var assignment =
-        new Assignment(consumer, workshop.pulses(), settings.drainTimeout(), this::forgetWithdrawn);
+        new Assignment(
+            consumer,
+            workshop.pulses(),
+            settings.drainTimeout(),
+            recommitInterval(config),
+            this::forgetWithdrawn);
     current = assignment;
     try {
       consumer.subscribe(lines.keySet(), assignment);
@@ -98,7 +109,7 @@ final class QueueConsumer {
         boolean waiting = keepUp(assignment, timeout.equals(SHORT_POLL));
         timeout = waiting ? SHORT_POLL : assignment.isIdle() ? IDLE_POLL : USUAL_POLL;
         if (assignment.hasJoined()) {
-          loop.outage().succeeded();
+          recovery.polled();
         }
       }
     } finally {
@@ -107,7 +118,14 @@ final class QueueConsumer {
     }
   }
 
-  private void leave(KafkaConsumer<byte[], byte[]> consumer, Assignment assignment) {
+  /** Twice what the consumer may take to learn that a topic has changed, up to 10 s. */
+  private static Duration recommitInterval(Map<String, Object> config) {
+    String name = ConsumerConfig.METADATA_MAX_AGE_CONFIG;
+    long millis = (long) ConfigDef.parseType(name, config.get(name), ConfigDef.Type.LONG);
+    return Duration.ofMillis(2 * Math.min(millis, 5000));
+  }
+
+  private void leave(BoundedConsumer consumer, Assignment assignment) {
     try {
       assignment.releaseAll();
     } catch (KafkaException e) {
@@ -126,7 +144,7 @@ final class QueueConsumer {
     List<Task> tasks = new ArrayList<>(polled.count());
     for (TopicPartition partition : polled.partitions()) {
       List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
-      Ledger ledger = assignment.ledgerAt(partition, records.get(0).offset());
+      Ledger ledger = assignment.ledgerAt(partition, records.getFirst().offset());
       Task.Line line = requireNonNull(lines.get(partition.topic()));
       for (ConsumerRecord<byte[], byte[]> record : records) {
         long offset = record.offset();
@@ -157,22 +175,26 @@ final class QueueConsumer {
   }
 
   private @Nullable Dispatch read(ConsumerRecord<byte[], byte[]> record) {
-    try {
-      return Dispatch.read(record);
-    } catch (WireFormatException e) {
-      runner.countUnreadable();
-      // A flood of them gets a line for the first, the second, the fourth and so on.
-      if (Long.bitCount(++unreadable) == 1) {
-        LOG.warn(
-            "Skipped offset {} of {}-{}, which is not a dispatch: {} ({} so far)",
-            record.offset(),
-            record.topic(),
-            record.partition(),
-            e.getMessage(),
-            unreadable);
+    String problem = "it is larger than a job may be";
+    if (!BoundedConsumer.isIncomplete(record)) {
+      try {
+        return Dispatch.read(record);
+      } catch (WireFormatException e) {
+        problem = e.getMessage();
       }
-      return null;
     }
+    runner.countUnreadable();
+    // A flood of them gets a line for the first, the second, the fourth and so on.
+    if (Long.bitCount(++unreadable) == 1) {
+      LOG.warn(
+          "Skipped offset {} of {}-{}, which is not a dispatch: {} ({} so far)",
+          record.offset(),
+          record.topic(),
+          record.partition(),
+          problem,
+          unreadable);
+    }
+    return null;
   }
 
   /** Commits, and pauses or resumes. Returns whether it should be called again very soon. */

@@ -115,9 +115,7 @@ public final class Worker implements SmartLifecycle {
       return Optional.empty();
     }
     return now.workshop()
-        .pulses()
         .problem()
-        .or(now.workshop().outcomes()::problem)
         .or(() -> now.consumers().stream().flatMap(c -> c.problem().stream()).findFirst());
   }
 

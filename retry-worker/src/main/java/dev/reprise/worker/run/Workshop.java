@@ -7,6 +7,7 @@ import dev.reprise.worker.link.PulseReader;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -62,6 +63,11 @@ public final class Workshop implements AutoCloseable {
     return isolation;
   }
 
+  /** What keeps any queue from running jobs, while something does. */
+  public Optional<String> problem() {
+    return pulses.problem().or(outcomes::problem).or(timerFaults::problem);
+  }
+
   /** Names the runners to tick, before any is offered a job. */
   public void watch(List<Runner> all) {
     runners = all;
@@ -85,6 +91,7 @@ public final class Workshop implements AutoCloseable {
       if (!needed) {
         stopTicking();
       }
+      timerFaults.succeeded();
     } catch (RuntimeException | Error e) {
       timerFaults.failed(e);
     }

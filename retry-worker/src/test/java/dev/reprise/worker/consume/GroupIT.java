@@ -21,12 +21,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -179,16 +184,31 @@ class GroupIT {
       join(scheduler.admin.createPartitions(Map.of(fast, NewPartitions.increaseTo(2))).all());
       assertThat(job().partition(1).run().kind()).isEqualTo(Kind.SUCCEEDED);
 
-      join(scheduler.admin.deleteTopics(List.of(fast)).all());
-      scheduler.create(List.of(fast), 2);
+      // An offset of the old log, committed for the new one, would claim jobs not yet written.
+      replace(fast);
+      awaitCommit(0);
       assertThat(job().run().kind()).isEqualTo(Kind.SUCCEEDED);
-      eventually().ignoreExceptions().until(() -> scheduler.committed("q", 0).offset() == 1);
+      awaitCommit(1);
 
       // The new log ends just where the worker stands. It may never see that job, but must say so.
-      join(scheduler.admin.deleteTopics(List.of(fast)).all());
-      scheduler.create(List.of(fast), 2);
+      replace(fast);
       job().send();
-      eventually().ignoreExceptions().until(() -> scheduler.committed("q", 0).offset() == 1);
+      awaitCommit(1);
+    }
+  }
+
+  @Test
+  void aConsumerThatKeepsFailingIsAProblemThroughout() {
+    scheduler.createQueue("q", 1);
+    try (var worker = worker("w").with("interceptor.classes", MissingCodec.class.getName())) {
+      job().send();
+      int before = MissingCodec.FAILURES.get();
+      worker.start(handler);
+      eventually().until(() -> worker.problem().orElse("").contains("zstd"));
+
+      eventually()
+          .failFast(() -> assertThat(worker.problem()).isPresent())
+          .until(() -> MissingCodec.FAILURES.get() > before + 1);
     }
   }
 
@@ -215,6 +235,37 @@ class GroupIT {
       assertThat(scheduler.outcomeOf(large).failure().name()).isEqualTo("result-too-large");
       assertThat(worker.problem()).isEmpty();
     }
+  }
+
+  /** Fails every poll that holds a record, as a codec that cannot be loaded does. */
+  public static final class MissingCodec implements ConsumerInterceptor<byte[], byte[]> {
+    static final AtomicInteger FAILURES = new AtomicInteger();
+
+    @Override
+    public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> polled) {
+      FAILURES.incrementAndGet();
+      throw new UnsatisfiedLinkError("no zstd here");
+    }
+
+    @Override
+    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
+
+    @Override
+    public void configure(Map<String, ?> settings) {}
+
+    @Override
+    public void close() {}
+  }
+
+  private void replace(String topic) {
+    join(scheduler.admin.deleteTopics(List.of(topic)).all());
+    scheduler.create(List.of(topic), 2);
+  }
+
+  private void awaitCommit(long offset) {
+    eventually()
+        .ignoreExceptions()
+        .until(() -> scheduler.committed("q", 0).offset(), committed -> committed == offset);
   }
 
   /** Sends more jobs, and says whether the worker has run some from this many partitions. */

@@ -37,6 +37,9 @@ final class TestWorker implements AutoCloseable {
     this.topics = topics;
     this.kafka = kafka;
     consumer.put("metadata.max.age.ms", "500");
+    // A request for offsets waits behind a fetch, and a classic rebalance for a heartbeat.
+    consumer.put("fetch.max.wait.ms", "100");
+    consumer.put("heartbeat.interval.ms", "300");
   }
 
   TestWorker with(String property, String value) {
