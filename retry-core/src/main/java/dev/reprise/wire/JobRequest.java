@@ -83,6 +83,23 @@ public record JobRequest(
     return JobWriter.write(this);
   }
 
+  public JobRequest withOrigin(@Nullable Origin other) {
+    return new JobRequest(
+        queue,
+        type,
+        id,
+        policyName,
+        policy,
+        failure,
+        attemptsMade,
+        notBefore,
+        tags,
+        then,
+        ordered,
+        other,
+        payload);
+  }
+
   /** Whether a header's name starts with {@code reprise-}, and so cannot be the user's. */
   public static boolean isReserved(String headerName) {
     return JobHeader.isReserved(headerName);

@@ -2,7 +2,6 @@ package dev.reprise.wire;
 
 import dev.reprise.policy.Failure;
 import java.lang.System.Logger.Level;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +25,19 @@ public final class Outage {
 
   public synchronized void failed(Throwable error) {
     boolean starting = problem == null;
-    List<Throwable> causes = Failure.causes(error);
-    // Postgres quotes the failing row on the lines after the first.
-    String line = causes.get(causes.size() - 1).toString().lines().findFirst().orElse("");
-    problem = Text.oneLine(line, 300);
+    problem = describe(error);
     if (starting || System.nanoTime() - loggedAt > REMINDER_NANOS) {
       loggedAt = System.nanoTime();
       LOG.log(Level.WARNING, task + " fails, and will be tried again: " + problem);
       LOG.log(Level.DEBUG, task, error);
     }
+  }
+
+  /** The root cause, in one line. */
+  public static String describe(Throwable error) {
+    // Postgres quotes the failing row on the lines after the first.
+    String line = Failure.causes(error).getLast().toString().lines().findFirst().orElse("");
+    return Text.oneLine(line, 300);
   }
 
   public void succeeded() {

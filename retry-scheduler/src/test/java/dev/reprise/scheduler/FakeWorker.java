@@ -13,7 +13,7 @@ import java.util.function.Function;
 /** A worker written from the protocol alone. A handler that gives null reports nothing. */
 final class FakeWorker implements AutoCloseable {
   /** A dispatch, and where and when it arrived. */
-  record Run(Dispatch job, String topic, long at) {}
+  record Run(Dispatch job, String topic, long at, String lastHeader) {}
 
   final List<Run> runs = Collections.synchronizedList(new ArrayList<>());
   volatile boolean commits = true;
@@ -56,7 +56,8 @@ final class FakeWorker implements AutoCloseable {
         var records = consumer.poll(Duration.ofMillis(100));
         for (var record : records) {
           Dispatch job = Dispatch.read(record);
-          runs.add(new Run(job, record.topic(), System.currentTimeMillis()));
+          String lastHeader = List.of(record.headers().toArray()).getLast().key();
+          runs.add(new Run(job, record.topic(), System.currentTimeMillis(), lastHeader));
           Optional.ofNullable(handler.apply(job)).ifPresent(this::report);
         }
         if (commits && !records.isEmpty()) {

@@ -46,6 +46,7 @@ class FlowIT {
           .hasSize(3)
           .allSatisfy(run -> assertThat(run.job().payload()).isEqualTo(payload))
           .allSatisfy(run -> assertThat(run.at()).isGreaterThanOrEqualTo(run.job().dueAt()));
+      assertThat(worker.runs).map(FakeWorker.Run::lastHeader).containsOnly(Dispatch.HEADER);
       assertThat(worker.runs.get(1).at() - worker.runs.get(0).at()).isGreaterThanOrEqualTo(700);
     }
   }
@@ -116,11 +117,7 @@ class FlowIT {
 
     queue.awaitCount("waiting", 2);
     assertThat(queue.state("bad")).isEqualTo("dead invalid");
-    assertThat(
-            rig.sql("select reason from dead join job using (serial) where queue = ?", queue.name())
-                .query(String.class)
-                .list())
-        .containsExactlyInAnyOrder("invalid", "id-conflict");
+    assertThat(queue.deaths()).containsExactlyInAnyOrder("invalid", "id-conflict");
   }
 
   @Test

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.embedded.Database;
 import dev.reprise.embedded.TestServers;
-import dev.reprise.scheduler.runtime.Offsets;
 import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Topics;
 import java.util.HashMap;
@@ -56,9 +55,9 @@ class RestoreIT {
         queue.submitMany(20, "attempts-made=0");
         rig.send(deadLetter("before the restore"));
         eventually().ignoreExceptions().until(() -> queue.count("succeeded") == 22);
-        awaitCommitted(rig, "jobs", rig.topics.jobs());
-        awaitCommitted(rig, "outcomes", rig.topics.outcomes());
-        awaitCommitted(rig, "adopt", adopted);
+        rig.awaitCommitted("jobs", rig.topics.jobs());
+        rig.awaitCommitted("outcomes", rig.topics.outcomes());
+        rig.awaitCommitted("adopt", adopted);
 
         if (stopped) {
           rig.stopOldestScheduler();
@@ -120,19 +119,6 @@ class RestoreIT {
                   .formatted(live));
           server.execute(statement);
         });
-  }
-
-  private static void awaitCommitted(Rig rig, String feed, String topic) {
-    Offsets offsets = rig.bean(Offsets.class);
-    try (var consumer = rig.consumer(TestServers.uniqueName())) {
-      List<TopicPartition> partitions =
-          consumer.partitionsFor(topic).stream()
-              .map(partition -> new TopicPartition(topic, partition.partition()))
-              .toList();
-      String group = rig.topics.schedulerGroup(feed);
-      rig.producer.flush();
-      eventually().until(() -> offsets.passed(group, partitions).equals(offsets.ends(partitions)));
-    }
   }
 
   private static List<Dispatch> runsOf(FakeWorker worker, String id) {

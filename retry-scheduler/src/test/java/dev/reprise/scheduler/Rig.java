@@ -1,27 +1,42 @@
 package dev.reprise.scheduler;
 
+import static dev.reprise.scheduler.runtime.KafkaClients.resultOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.reprise.embedded.TestServers;
+import dev.reprise.producer.Producers;
 import dev.reprise.scheduler.dispatch.Window;
 import dev.reprise.scheduler.dispatch.Windows;
+import dev.reprise.scheduler.runtime.Offsets;
 import dev.reprise.scheduler.runtime.TopicCatalog;
+import dev.reprise.store.Database;
 import dev.reprise.store.queue.Lanes;
+import dev.reprise.store.replay.Edit;
+import dev.reprise.store.replay.Replays;
 import dev.reprise.wire.Topics;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsResult;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicCollection;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.registry.HealthContributorRegistry;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -31,23 +46,54 @@ final class Rig implements AutoCloseable {
     static final Rig RIG = new Rig(Map.of());
   }
 
+  /** Applications that start side by side each add their own appender to the one log. */
+  private static final Object STARTING = new Object();
+
   final Topics topics;
   final Producer<byte[], byte[]> producer;
   final Admin admin;
 
-  private final Map<String, Object> properties = TestServers.properties();
+  private final Map<String, Object> properties = TestServers.kafkaProperties();
   private final List<ConfigurableApplicationContext> schedulers = new ArrayList<>();
 
   Rig(Map<String, Object> settings) {
+    properties.putAll(TestServers.newDatabase().springProperties());
     properties.put("reprise.scheduler.partitions", 2);
     properties.putAll(settings);
     topics = new Topics((String) properties.get("reprise.topic-prefix"));
-    Map<String, Object> client =
-        Map.of("bootstrap.servers", TestServers.kafka(), "max.request.size", 4 << 20);
-    producer = new KafkaProducer<>(client, new ByteArraySerializer(), new ByteArraySerializer());
-    admin = Admin.create(client);
+    Map<String, Object> sending = client("producer");
+    sending.put("max.request.size", 30 << 20);
+    sending.put("compression.type", "lz4");
+    // As Reprise's client has it, or a partition that is being created can stall a batch.
+    sending.put("max.in.flight.requests.per.connection", 1);
+    producer = Producers.create(sending);
+    admin = Admin.create(client("admin"));
     addScheduler();
     eventually().until(() -> bean(TopicCatalog.class).isReachable());
+  }
+
+  /** The test's own clients have the interceptors that the schedulers were given. */
+  private Map<String, Object> client(String kind) {
+    Map<String, Object> settings = new HashMap<>(Map.of("bootstrap.servers", TestServers.kafka()));
+    Object interceptors =
+        properties.get("spring.kafka." + kind + ".properties.interceptor.classes");
+    if (interceptors != null) {
+      settings.put("interceptor.classes", interceptors);
+    }
+    return settings;
+  }
+
+  /** Topics of one partition, which the broker serves when this returns. */
+  static void createTopics(String... names) {
+    var topics = Stream.of(names).map(name -> new NewTopic(name, 1, (short) 1)).toList();
+    try (var admin = Admin.create(Map.of("bootstrap.servers", TestServers.kafka()))) {
+      CreateTopicsResult created = admin.createTopics(topics);
+      var ids = Stream.of(names).map(name -> resultOf(created.topicId(name))).toList();
+      eventually()
+          .ignoreExceptions()
+          .untilAsserted(
+              () -> resultOf(admin.describeTopics(TopicCollection.ofTopicIds(ids)).allTopicIds()));
+    }
   }
 
   /** Two schedulers that most tests share, each test in a queue of its own. */
@@ -63,20 +109,22 @@ final class Rig implements AutoCloseable {
   }
 
   void addScheduler() {
-    schedulers.add(
-        new SpringApplicationBuilder(SchedulerApplication.class)
-            .web(WebApplicationType.NONE)
-            .registerShutdownHook(false)
-            .properties(properties)
-            .run());
+    synchronized (STARTING) {
+      schedulers.add(
+          new SpringApplicationBuilder(SchedulerApplication.class)
+              .web(WebApplicationType.NONE)
+              .registerShutdownHook(false)
+              .properties(properties)
+              .run());
+    }
   }
 
   void stopOldestScheduler() {
-    schedulers.remove(0).close();
+    schedulers.removeFirst().close();
   }
 
   <T> T bean(Class<T> type) {
-    return schedulers.get(schedulers.size() - 1).getBean(type);
+    return schedulers.getLast().getBean(type);
   }
 
   JdbcClient.StatementSpec sql(String statement, Object... parameters) {
@@ -103,24 +151,46 @@ final class Rig implements AutoCloseable {
   }
 
   KafkaConsumer<byte[], byte[]> consumer(String group) {
-    return new KafkaConsumer<>(
-        Map.of(
-            "bootstrap.servers",
-            TestServers.kafka(),
-            "group.id",
-            group,
-            "enable.auto.commit",
-            false,
-            "allow.auto.create.topics",
-            false,
-            "metadata.max.age.ms",
-            300,
-            "heartbeat.interval.ms",
-            300,
-            "auto.offset.reset",
-            "earliest"),
-        new ByteArrayDeserializer(),
-        new ByteArrayDeserializer());
+    Map<String, Object> settings = client("consumer");
+    settings.put("group.id", group);
+    settings.put("enable.auto.commit", false);
+    settings.put("allow.auto.create.topics", false);
+    settings.put("metadata.max.age.ms", 300);
+    settings.put("heartbeat.interval.ms", 300);
+    settings.put("fetch.max.wait.ms", 100);
+    settings.put("auto.offset.reset", "earliest");
+    return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** Waits until the schedulers' group of this name has committed all that the topic holds. */
+  void awaitCommitted(String name, String topic) {
+    producer.flush();
+    List<TopicPartition> partitions =
+        producer.partitionsFor(topic).stream()
+            .map(partition -> new TopicPartition(topic, partition.partition()))
+            .toList();
+    Offsets offsets = bean(Offsets.class);
+    String group = topics.schedulerGroup(name);
+    eventually().until(() -> offsets.passed(group, partitions).equals(offsets.ends(partitions)));
+  }
+
+  /** A queue's counter, summed over the schedulers. */
+  double counted(String meter, String queue) {
+    return schedulers.stream()
+        .map(scheduler -> scheduler.getBean(MeterRegistry.class))
+        .flatMap(registry -> registry.find(meter).tag("queue", queue).counters().stream())
+        .mapToDouble(Counter::count)
+        .sum();
+  }
+
+  void replay(long serial) {
+    bean(Database.class)
+        .write(now -> bean(Replays.class).replay(serial, Edit.NONE, _ -> true, now));
+  }
+
+  Health health(String indicator) {
+    var contributor = bean(HealthContributorRegistry.class).getContributor(indicator);
+    return ((HealthIndicator) contributor).health();
   }
 
   void send(ProducerRecord<byte[], byte[]> record) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** One queue, as a test feeds and reads it. */
 record TestQueue(Rig rig, String name) {
@@ -22,11 +23,15 @@ record TestQueue(Rig rig, String name) {
   }
 
   void submit(String id, Payload payload, String... headers) {
+    rig.send(record(id, payload, headers));
+  }
+
+  ProducerRecord<byte[], byte[]> record(String id, Payload payload, String... headers) {
     var record = payload.toRecord(rig.topics.jobs(), 0);
     Stream.concat(Stream.of("queue=" + name, "id=" + id), Stream.of(headers))
         .map(header -> header.split("=", 2))
         .forEach(header -> record.headers().add("reprise-" + header[0], header[1].getBytes(UTF_8)));
-    rig.send(record);
+    return record;
   }
 
   void submitMany(int jobs, String... headers) {
@@ -72,6 +77,31 @@ record TestQueue(Rig rig, String name) {
 
   void awaitCount(String state, long jobs) {
     eventually().untilAsserted(() -> assertThat(count(state)).as(state).isEqualTo(jobs));
+  }
+
+  /** The dead jobs' reasons, in the order in which the jobs were accepted. */
+  List<String> deaths() {
+    return ofDead("reason");
+  }
+
+  List<String> deadValues() {
+    return ofDead("convert_from(value, 'UTF8')");
+  }
+
+  private List<String> ofDead(String column) {
+    return rig.sql(
+            "select "
+                + column
+                + " from dead join job using (serial) where queue = ? order by serial",
+            name)
+        .query(String.class)
+        .list();
+  }
+
+  String deathMessage(String id) {
+    return rig.sql("select error_message from dead where serial = ?", serial(id))
+        .query(String.class)
+        .single();
   }
 
   long serial(String id) {

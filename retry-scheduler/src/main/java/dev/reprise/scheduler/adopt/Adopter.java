@@ -3,13 +3,16 @@ package dev.reprise.scheduler.adopt;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reprise.consumer.BoundedConsumer;
 import dev.reprise.deadletter.DeadLetter;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.policy.PolicyText;
 import dev.reprise.scheduler.intake.Intake;
-import dev.reprise.scheduler.runtime.Feeds;
+import dev.reprise.scheduler.intake.Placeholders;
+import dev.reprise.scheduler.runtime.BatchConsumers;
+import dev.reprise.scheduler.runtime.BatchHandler;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.accept.Admission;
 import dev.reprise.store.accept.NewJob;
@@ -26,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,11 +39,8 @@ import org.springframework.stereotype.Component;
 
 /** Makes a job of each record on the adopted topics. */
 @Component
-final class Adopter {
+final class Adopter implements BatchHandler {
   private static final Logger LOG = LoggerFactory.getLogger(Adopter.class);
-
-  /** The records that small pointers stand for may be large, so only so many are read at once. */
-  private static final int MAX_POINTERS = 100;
 
   /** Two topics may hold the same record at the same place, so an id starts with its topic. */
   private static final int TOPIC_IN_ID = 200;
@@ -56,45 +57,50 @@ final class Adopter {
   private final Intake intake;
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
-  Adopter(Environment environment, KafkaClients kafka, Feeds feeds, Intake intake) {
+  Adopter(Environment environment, KafkaClients kafka, BatchConsumers consumers, Intake intake) {
     this.intake = intake;
     rules = new Rules(environment, kafka.topics());
     sources = new Sources(kafka);
     if (!rules.isEmpty()) {
-      feeds.read("adopt", rules.topics(), this::adopt);
+      consumers.read("adopt", rules.topics(), this);
     }
   }
 
-  private void adopt(List<ConsumerRecord<byte[], byte[]>> records) {
+  /** Small pointers may stand for large records, so each round stores what it has room to read. */
+  @Override
+  public void handle(List<ConsumerRecord<byte[], byte[]>> records) {
     Map<ConsumerRecord<byte[], byte[]>, DeadLetter> letters = new LinkedHashMap<>();
-    List<Origin> pointers = new ArrayList<>();
-    for (var record : records) {
-      if (pointers.size() == MAX_POINTERS) {
-        store(letters, sources.read(pointers));
-        letters.clear();
-        pointers.clear();
-      }
-      DeadLetter letter = DeadLetter.read(Payload.of(record));
-      letters.put(record, letter);
-      if (letter.pointerOnly()
-          && letter.origin() != null
-          && !rules.isOwn(letter.origin().topic())) {
-        pointers.add(letter.origin());
-      }
+    records.forEach(record -> letters.put(record, DeadLetter.read(Payload.of(record))));
+    Map<String, Rule> byTopic = new HashMap<>();
+    while (!letters.isEmpty()) {
+      Sources.Reading reading =
+          sources.read(letters.values().stream().flatMap(this::pointer).toList());
+      List<ConsumerRecord<byte[], byte[]>> ready =
+          letters.entrySet().stream()
+              .filter(each -> pointer(each.getValue()).noneMatch(reading.postponed()::contains))
+              .map(Map.Entry::getKey)
+              .toList();
+      intake.accept(
+          ready,
+          (round, record) -> {
+            DeadLetter letter = requireNonNull(letters.remove(record));
+            Rule rule = byTopic.computeIfAbsent(record.topic(), rules::of);
+            var source = letter.pointerOnly() ? reading.found().get(letter.origin()) : null;
+            return admit(round, rule, record, letter, source);
+          });
     }
-    store(letters, sources.read(pointers));
   }
 
-  private void store(
-      Map<ConsumerRecord<byte[], byte[]>, DeadLetter> letters, Map<Origin, Payload> pointedTo) {
-    Map<String, Rule> byTopic = new HashMap<>();
-    intake.accept(
-        List.copyOf(letters.keySet()),
-        (round, record) -> {
-          DeadLetter letter = requireNonNull(letters.get(record));
-          Rule rule = byTopic.computeIfAbsent(record.topic(), rules::of);
-          return admit(round, rule, record, letter, pointedTo.get(letter.origin()));
-        });
+  @Override
+  public void keepDead(ConsumerRecord<byte[], byte[]> record, String cause) {
+    Payload submitted = asSubmitted(rules.of(record.topic()), record, Payload.of(record));
+    intake.keepDead(record, submitted, id(record), cause);
+  }
+
+  /** The place of the record that must be read for this letter, if there is one. */
+  private Stream<Origin> pointer(DeadLetter letter) {
+    return Stream.ofNullable(letter.origin())
+        .filter(origin -> letter.pointerOnly() && !rules.isOwn(origin.topic()));
   }
 
   private NewJob admit(
@@ -102,9 +108,13 @@ final class Adopter {
       Rule rule,
       ConsumerRecord<byte[], byte[]> record,
       DeadLetter letter,
-      @Nullable Payload source) {
+      @Nullable ConsumerRecord<byte[], byte[]> source) {
     Payload own = Payload.of(record);
-    Payload payload = letter.pointerOnly() && source != null ? withHeadersOf(own, source) : own;
+    Payload payload = source == null ? own : withHeadersOf(own, Payload.of(source));
+    var largest = source == null || BoundedConsumer.isTooLarge(record) ? record : source;
+    if (BoundedConsumer.isTooLarge(largest)) {
+      return Placeholders.tooLarge(round, largest, asSubmitted(rule, record, payload), id(record));
+    }
     BiFunction<@Nullable String, PolicyText, NewJob> job =
         (policyName, policy) ->
             round.admit(
@@ -122,7 +132,7 @@ final class Adopter {
                     false,
                     letter.origin(),
                     payload),
-                () -> Text.bounded(record.topic(), TOPIC_IN_ID) + "-" + Intake.derivedId(record));
+                () -> id(record));
     Failure error = requireNonNullElse(letter.failure(), UNKNOWN_FORMAT);
     if (letter.pointerOnly() && source == null) {
       error = VALUE_MISSING;
@@ -137,6 +147,21 @@ final class Adopter {
       }
     }
     return job.apply(null, PolicyText.NONE).dead(DeathReason.ADOPTED, error);
+  }
+
+  private static String id(ConsumerRecord<byte[], byte[]> record) {
+    return Text.bounded(record.topic(), TOPIC_IN_ID) + "-" + Intake.derivedId(record);
+  }
+
+  /** For a job that a replay will read from its headers, where only the rule's may steer it. */
+  private static Payload asSubmitted(
+      Rule rule, ConsumerRecord<byte[], byte[]> record, Payload payload) {
+    List<Header> headers = new ArrayList<>(payload.headers());
+    headers.removeIf(header -> JobRequest.isReserved(header.name()));
+    headers.add(Header.of("reprise-queue", rule.queue()));
+    headers.add(Header.of("reprise-type", rule.type()));
+    headers.add(Header.of("reprise-tags", record.topic()));
+    return new Payload(payload.key(), payload.value(), headers);
   }
 
   private static Payload withHeadersOf(Payload pointer, Payload source) {

@@ -1,9 +1,15 @@
 package dev.reprise.scheduler.intake;
 
+import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.consumer.SizedBatches;
+import dev.reprise.policy.DeathReason;
+import dev.reprise.policy.Failure;
 import dev.reprise.scheduler.dispatch.Dispatcher;
 import dev.reprise.scheduler.metrics.Tally;
-import dev.reprise.scheduler.runtime.Feeds;
+import dev.reprise.scheduler.runtime.BatchConsumers;
+import dev.reprise.scheduler.runtime.BatchHandler;
 import dev.reprise.scheduler.runtime.KafkaClients;
+import dev.reprise.scheduler.runtime.RecordFaults;
 import dev.reprise.store.accept.Acceptor;
 import dev.reprise.store.accept.Admission;
 import dev.reprise.store.accept.Duplicates;
@@ -17,9 +23,9 @@ import java.util.zip.CRC32C;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.springframework.stereotype.Component;
 
-/** Stores the records of the intake topic, and those that other feeds bring. */
+/** Stores the records of the intake topic, and those that adoption brings. */
 @Component
-public final class Intake {
+public final class Intake implements BatchHandler {
   private final Admission admission;
   private final Duplicates duplicates;
   private final Returns returns;
@@ -34,7 +40,7 @@ public final class Intake {
       Acceptor acceptor,
       Dispatcher dispatcher,
       Tally tally,
-      Feeds feeds,
+      BatchConsumers consumers,
       KafkaClients kafka) {
     this.admission = admission;
     this.duplicates = duplicates;
@@ -42,13 +48,47 @@ public final class Intake {
     this.acceptor = acceptor;
     this.dispatcher = dispatcher;
     this.tally = tally;
-    feeds.read(
-        "jobs",
-        List.of(kafka.topics().jobs()),
-        records ->
-            accept(
-                records,
-                (round, record) -> round.admit(Payload.of(record), () -> derivedId(record))));
+    consumers.read("jobs", List.of(kafka.topics().jobs()), this);
+  }
+
+  @Override
+  public void handle(List<ConsumerRecord<byte[], byte[]>> records) {
+    accept(
+        records,
+        (round, record) ->
+            BoundedConsumer.isTooLarge(record)
+                ? Placeholders.tooLarge(round, record, Payload.of(record), derivedId(record))
+                : round.admit(Payload.of(record), () -> derivedId(record)));
+  }
+
+  @Override
+  public void keepDead(ConsumerRecord<byte[], byte[]> record, String cause) {
+    keepDead(record, Payload.of(record), derivedId(record), cause);
+  }
+
+  /**
+   * Keeps a record dead that cannot be made a job: whole if Postgres takes it so, else its place.
+   *
+   * @param submitted the record as it would be on the intake topic
+   */
+  public void keepDead(
+      ConsumerRecord<byte[], byte[]> record, Payload submitted, String fallbackId, String cause) {
+    Admission.Round round = admission.begin();
+    if (!BoundedConsumer.isTooLarge(record)) {
+      try {
+        Failure error =
+            Failure.named(DeathReason.INVALID.label(), "Storing the job fails: " + cause);
+        store(
+            List.of(
+                round.unread(submitted, null, () -> fallbackId).dead(DeathReason.INVALID, error)));
+        return;
+      } catch (RuntimeException e) {
+        if (!RecordFaults.mayBeDueToRecord(e)) {
+          throw e;
+        }
+      }
+    }
+    store(List.of(Placeholders.refused(round, record, submitted, fallbackId, cause)));
   }
 
   /** Stores a job for each record. A record that comes again changes nothing. */
@@ -56,7 +96,9 @@ public final class Intake {
       List<ConsumerRecord<byte[], byte[]>> records,
       BiFunction<Admission.Round, ConsumerRecord<byte[], byte[]>, NewJob> reader) {
     Admission.Round round = admission.begin();
-    store(records.stream().map(record -> reader.apply(round, record)).toList());
+    List<NewJob> jobs = records.stream().map(record -> reader.apply(round, record)).toList();
+    // Many small dead letters may point to one large record.
+    SizedBatches.of(jobs, job -> job.request().payload().size()).forEach(this::store);
   }
 
   /** An id from the record's place, distinct from that of a record there in an earlier topic. */
@@ -72,9 +114,15 @@ public final class Intake {
   }
 
   private void store(List<NewJob> jobs) {
-    tally.accepted(
-        dispatcher.write(claims ->
-            acceptor.accept(
-                returns.link(duplicates.keepAll(jobs)), claims.now(), claims::offerNew)));
+    record Stored(Acceptor.Accepted accepted, List<NewJob> repeats) {}
+    Stored stored =
+        dispatcher.write(claims -> {
+          Duplicates.Sorted sorted = duplicates.keepAll(jobs);
+          return new Stored(
+              acceptor.accept(returns.link(sorted.fresh()), claims.now(), claims::offerNew),
+              sorted.repeats());
+        });
+    tally.accepted(stored.accepted());
+    stored.repeats().forEach(job -> tally.repeated(job.lane().queue()));
   }
 }

@@ -24,6 +24,7 @@ final class QueueMeters {
           .toArray(Duration[]::new);
 
   final Counter accepted;
+  final Counter repeated;
   final Counter succeeded;
   final Counter failed;
   final Counter rescued;
@@ -38,6 +39,7 @@ final class QueueMeters {
     this.queue = queue;
     Tags tags = Tags.of("queue", queue);
     accepted = registry.counter("reprise.jobs.accepted", tags);
+    repeated = registry.counter("reprise.jobs.repeated", tags);
     succeeded = registry.counter("reprise.outcomes", tags.and("outcome", "succeeded"));
     failed = registry.counter("reprise.outcomes", tags.and("outcome", "failed"));
     rescued = registry.counter("reprise.jobs.rescued", tags);

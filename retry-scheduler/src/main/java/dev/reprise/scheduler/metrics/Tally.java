@@ -37,6 +37,11 @@ public final class Tally {
     ended(jobs.ended());
   }
 
+  /** Counts a record that made no job, because the same failure has one already. */
+  public void repeated(String queue) {
+    of(queue).repeated.increment();
+  }
+
   public void attempted(Lane lane, long dueAt, Outcome outcome) {
     QueueMeters meters = of(lane.queue());
     (outcome.failure() == null ? meters.succeeded : meters.failed).increment();

@@ -2,6 +2,7 @@ package dev.reprise.scheduler.outcome;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reprise.consumer.SizedBatches;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.InvalidFieldException;
@@ -23,9 +24,6 @@ import org.springframework.stereotype.Component;
 /** Starts the next job of a chain, in the transaction that records the success before it. */
 @Component
 final class FollowOns {
-  /** Bounds the payloads that are read at once. */
-  private static final int CHUNK = 100;
-
   private final Jobs jobs;
   private final Lanes lanes;
   private final Duplicates duplicates;
@@ -40,8 +38,8 @@ final class FollowOns {
 
   List<Acceptor.Accepted> start(List<Report> successes, Catch claims) {
     List<Acceptor.Accepted> accepted = new ArrayList<>();
-    for (int from = 0; from < successes.size(); from += CHUNK) {
-      List<Report> chunk = successes.subList(from, Math.min(successes.size(), from + CHUNK));
+    for (List<Report> chunk :
+        SizedBatches.of(successes, report -> report.job().progress().size())) {
       Map<Long, Job> unread =
           jobs.load(
               chunk.stream()
@@ -55,7 +53,8 @@ final class FollowOns {
         Job parent = report.job().job();
         next.add(follow(unread.getOrDefault(parent.serial(), parent), report.outcome().result()));
       }
-      accepted.add(acceptor.accept(duplicates.keepAll(next), claims.now(), claims::offerNew));
+      accepted.add(
+          acceptor.accept(duplicates.keepAll(next).fresh(), claims.now(), claims::offerNew));
     }
     return accepted;
   }
@@ -63,7 +62,7 @@ final class FollowOns {
   /** The job has its parent's key, headers, tags and policy, and the result as its value. */
   private NewJob follow(Job parent, byte @Nullable [] result) {
     String queue = parent.lane().queue();
-    String type = parent.then().get(0);
+    String type = parent.then().getFirst();
     String id = "then-" + Long.toString(parent.serial(), 36);
     Payload payload = requireNonNull(parent.payload());
     var request =

@@ -3,11 +3,13 @@ package dev.reprise.scheduler.outcome;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.reprise.consumer.BoundedConsumer;
 import dev.reprise.policy.Failure;
 import dev.reprise.scheduler.dispatch.Dispatcher;
 import dev.reprise.scheduler.dispatch.Flights;
 import dev.reprise.scheduler.dispatch.Ticket;
-import dev.reprise.scheduler.runtime.Feeds;
+import dev.reprise.scheduler.runtime.BatchConsumers;
+import dev.reprise.scheduler.runtime.BatchHandler;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.job.Jobs;
 import dev.reprise.store.job.LiveJob;
@@ -21,14 +23,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /** Applies each batch of the outcomes topic in one transaction. */
 @Component
-final class Outcomes {
+final class Outcomes implements BatchHandler {
+  private static final String BAD_OUTCOME = "bad-outcome";
+
   /** A larger payload is left to the claimer, which bounds the bytes that it reads. */
   private static final int MAX_PAYLOAD_READ = 4096;
 
@@ -46,17 +49,18 @@ final class Outcomes {
       Transitions transitions,
       Jobs jobs,
       Settler settler,
-      Feeds feeds,
+      BatchConsumers consumers,
       KafkaClients kafka) {
     this.dispatcher = dispatcher;
     this.flights = flights;
     this.transitions = transitions;
     this.jobs = jobs;
     this.settler = settler;
-    feeds.read("outcomes", List.of(kafka.topics().outcomes()), this::apply);
+    consumers.read("outcomes", List.of(kafka.topics().outcomes()), this);
   }
 
-  private void apply(List<ConsumerRecord<byte[], byte[]>> records) {
+  @Override
+  public void handle(List<ConsumerRecord<byte[], byte[]>> records) {
     Map<Ticket, Outcome> outcomes = read(records);
     // If memory proves stale the transaction is tried again, and then reads every job under lock.
     var firstTry = new AtomicBoolean(true);
@@ -65,6 +69,19 @@ final class Outcomes {
             claims -> settler.write(match(outcomes, firstTry.getAndSet(false)), claims));
     outcomes.keySet().forEach(flights::remove);
     settler.committed(settlement);
+  }
+
+  /** Skipping the outcome would have the job run again, perhaps with the same result for ever. */
+  @Override
+  public void keepDead(ConsumerRecord<byte[], byte[]> record, String cause) {
+    read(List.of(record))
+        .forEach((ticket, outcome) -> {
+          String message =
+              "The worker reported '%s', which cannot be recorded: %s"
+                  .formatted(outcome.kind().label(), cause);
+          settler.endDead(ticket, Failure.named(BAD_OUTCOME, message));
+          flights.remove(ticket);
+        });
   }
 
   /** Pairs outcomes with their jobs, and leaves out the late and the repeated. */
@@ -99,7 +116,7 @@ final class Outcomes {
         nameless++;
       } else {
         outcomes.merge(
-            ticket, read(key, record.value()), (first, later) -> Report.ran(first) ? first : later);
+            ticket, read(key, record), (first, later) -> Report.ran(first) ? first : later);
       }
     }
     if (nameless > 0) {
@@ -110,13 +127,16 @@ final class Outcomes {
   }
 
   /** An outcome that cannot be read is a failed attempt, so its job does not run for ever. */
-  private static Outcome read(String ticket, byte @Nullable [] json) {
-    try {
-      return Outcome.read(ticket, json);
-    } catch (WireFormatException e) {
-      Failure failure =
-          Failure.named("bad-outcome", "The worker's outcome cannot be read: " + e.getMessage());
-      return Outcome.failed(ticket, failure);
+  private static Outcome read(String ticket, ConsumerRecord<byte[], byte[]> record) {
+    String problem = "it is too large";
+    if (!BoundedConsumer.isTooLarge(record)) {
+      try {
+        return Outcome.read(ticket, record.value());
+      } catch (WireFormatException e) {
+        problem = e.getMessage();
+      }
     }
+    return Outcome.failed(
+        ticket, Failure.named(BAD_OUTCOME, "The worker's outcome cannot be read: " + problem));
   }
 }

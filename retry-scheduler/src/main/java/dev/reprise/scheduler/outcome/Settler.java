@@ -1,13 +1,19 @@
 package dev.reprise.scheduler.outcome;
 
+import dev.reprise.policy.DeathReason;
+import dev.reprise.policy.Failure;
 import dev.reprise.scheduler.dispatch.Catch;
 import dev.reprise.scheduler.dispatch.Dispatcher;
+import dev.reprise.scheduler.dispatch.Ticket;
 import dev.reprise.scheduler.dispatch.Window;
 import dev.reprise.scheduler.dispatch.Windows;
 import dev.reprise.scheduler.metrics.Tally;
 import dev.reprise.store.dispatch.Breakers;
+import dev.reprise.store.job.Ending;
 import dev.reprise.store.job.History;
+import dev.reprise.store.job.Progress;
 import dev.reprise.store.job.Transitions;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -64,6 +70,25 @@ final class Settler {
     settlement.followers.addAll(followOns.start(settlement.leading, claims));
     trips.save();
     return settlement;
+  }
+
+  /** Ends the job whose present turn this is, and writes as little as it can about it. */
+  void endDead(Ticket ticket, Failure error) {
+    List<Ending> endings =
+        dispatcher.write(_ -> {
+          List<Ending> ended = new ArrayList<>();
+          for (Progress job : transitions.lock(List.of(ticket.serial()))) {
+            if (Ticket.of(job).equals(ticket)) {
+              ended.add(
+                  job.cancelled()
+                      ? Ending.finished(job, job.attempts(), Ending.State.CANCELLED)
+                      : Ending.dead(job, job.attempts(), DeathReason.INVALID, error));
+            }
+          }
+          transitions.end(ended);
+          return ended;
+        });
+    tally.ended(endings);
   }
 
   void committed(Settlement settlement) {

@@ -10,6 +10,7 @@ import dev.reprise.deadletter.DeadLetter;
 import dev.reprise.deadletter.Resend;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.scheduler.SchedulerApplication;
+import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.Schema;
 import dev.reprise.store.job.Job;
 import dev.reprise.store.job.Jobs;
@@ -22,13 +23,16 @@ import dev.reprise.wire.Payload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +40,15 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Execution(ExecutionMode.CONCURRENT)
 class AdoptionIT {
   private static final Duration PATIENCE = Duration.ofSeconds(90);
   private static final Payload ORDER =
@@ -76,6 +83,7 @@ class AdoptionIT {
             "connect",
             "unknown",
             "pointers",
+            "large",
             "retrying",
             "loop",
             "nopolicy")) {
@@ -85,7 +93,8 @@ class AdoptionIT {
         .createTopics(topics.stream().map(name -> new NewTopic(name, 1, (short) 1)).toList())
         .all()
         .get();
-    Map<String, Object> properties = TestServers.properties();
+    Map<String, Object> properties = TestServers.kafkaProperties();
+    properties.putAll(TestServers.newDatabase().springProperties());
     properties.put("reprise.adopt[0].pattern", app + "(retrying|loop)-dlt");
     properties.put("reprise.adopt[0].retry.backoff", "1h");
     properties.put("reprise.adopt[1].topic", app + "nopolicy-dlt");
@@ -181,16 +190,7 @@ class AdoptionIT {
         .get();
     for (String place :
         List.of("pointers 0 0", "pointers 0 99", "pointers 7 0", "absent 0 0", "pointers 0 1")) {
-      String[] parts = place.split(" ", -1);
-      send(
-          "pointers-dlt",
-          new Payload(
-              null,
-              null,
-              List.of(
-                  Header.of("__dlq.errors.topic", app + parts[0]),
-                  Header.of("__dlq.errors.partition", parts[1]),
-                  Header.of("__dlq.errors.offset", parts[2]))));
+      send("pointers-dlt", pointer(place));
     }
     List<Adopted> jobs = adopted(app + "pointers-dlt", 5);
     assertThat(jobs.subList(0, 4))
@@ -203,6 +203,57 @@ class AdoptionIT {
                 .getBean(dev.reprise.store.Database.class)
                 .write(now -> replays.replay(jobs.get(0).serial(), Edit.NONE, queue -> true, now)))
         .hasMessageContaining("replay it with one");
+  }
+
+  @Test
+  void largeSourcesAreReadInTurnsAndOneTooLargeIsKeptAsItsPlace() throws Exception {
+    List<Integer> megabytes = List.of(9, 9, 21, 9);
+    Map<String, Object> settings = new HashMap<>(Frameworks.client());
+    settings.putAll(Map.of("compression.type", "zstd", "max.request.size", 30 << 20));
+    var bytes = new ByteArraySerializer();
+    try (var compressing = new KafkaProducer<>(settings, bytes, bytes)) {
+      for (int size : megabytes) {
+        compressing.send(new ProducerRecord<>(app + "large", new byte[size << 20])).get();
+      }
+      for (int offset = 0; offset < megabytes.size(); offset++) {
+        var _ = compressing.send(pointer("large 0 " + offset).toRecord(app + "large-dlt", 0));
+      }
+      compressing.send(new ProducerRecord<>(app + "large-dlt", new byte[21 << 20])).get();
+    }
+
+    assertThat(adopted(app + "large-dlt", 3))
+        .allMatch(job -> payload(job).value().length == 9 << 20);
+    JdbcClient.StatementSpec tooLarge =
+        scheduler
+            .getBean(JdbcClient.class)
+            .sql("select error_message from dead where reason = 'too-large' order by 1");
+    assertThat(
+            await()
+                .atMost(PATIENCE)
+                .until(() -> tooLarge.query(String.class).list(), messages -> messages.size() == 2))
+        .satisfiesExactly(
+            source -> assertThat(source).contains("offset 2 of " + app + "large-0"),
+            letter -> assertThat(letter).contains("offset 4 of " + app + "large-dlt-0"));
+
+    var origins =
+        IntStream.range(0, 4)
+            .mapToObj(i -> new Origin(app + "large", 0, (long) i, null, null))
+            .toList();
+    var reading = new Sources(scheduler.getBean(KafkaClients.class)).read(origins);
+    assertThat(reading.found()).containsOnlyKeys(origins.subList(0, 2));
+    assertThat(reading.postponed()).hasSameElementsAs(origins.subList(2, 4));
+  }
+
+  /** A share group's dead letter for a topic, a partition and an offset, with spaces between. */
+  private Payload pointer(String place) {
+    String[] parts = place.split(" ", -1);
+    return new Payload(
+        null,
+        null,
+        List.of(
+            Header.of("__dlq.errors.topic", app + parts[0]),
+            Header.of("__dlq.errors.partition", parts[1]),
+            Header.of("__dlq.errors.offset", parts[2])));
   }
 
   @Test

@@ -10,11 +10,13 @@ import dev.reprise.store.job.StoredPolicy;
 import dev.reprise.store.queue.Lane;
 import dev.reprise.store.queue.Lanes;
 import dev.reprise.wire.JobRequest;
+import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
@@ -66,12 +68,19 @@ public final class Admission {
       try {
         return admit(JobRequest.read(record), fallbackId);
       } catch (InvalidFieldException e) {
-        JobRequest request = JobRequest.salvage(record);
-        Lane lane = lanes.nearest(request.queue(), request.type());
         Failure error = Failure.named(DeathReason.INVALID.label(), e.header() + ": " + e.problem());
-        return new NewJob(lane, id(request, fallbackId), request, null, null, null)
-            .dead(DeathReason.INVALID, error);
+        return unread(record, null, fallbackId).dead(DeathReason.INVALID, error);
       }
+    }
+
+    /**
+     * A record of the intake topic as it is, which a replay reads again. It has no policy, so the
+     * caller must make it {@link NewJob#dead dead}.
+     */
+    public NewJob unread(Payload record, @Nullable Origin origin, Supplier<String> fallbackId) {
+      JobRequest request = JobRequest.salvage(record).withOrigin(origin);
+      Lane lane = lanes.nearest(request.queue(), request.type());
+      return new NewJob(lane, id(request, fallbackId), request, null, null, null);
     }
 
     /** The named policy's fields. Throws {@link InvalidFieldException} if there is none. */

@@ -3,13 +3,18 @@ package dev.reprise.store.accept;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** How far the schedulers' feeds have been stored in this database. */
 @Component
 public final class Bookmarks {
-  /** Every record of the partition before {@code nextOffset} has been stored. */
-  public record Bookmark(String topic, int partition, long nextOffset) {}
+  /**
+   * Every record of the partition before {@code nextOffset} has been stored.
+   *
+   * @param topicId tells the topic from others that had its name; null if none was saved
+   */
+  public record Bookmark(String topic, @Nullable Long topicId, int partition, long nextOffset) {}
 
   private final Sql sql;
 
@@ -30,6 +35,7 @@ public final class Bookmarks {
   public boolean save(String feed, String incarnation, List<Bookmark> bookmarks) {
     return sql.batch("save", bookmarks)
             .texts("topics", Bookmark::topic)
+            .longs("topicIds", Bookmark::topicId)
             .ints("partitions", Bookmark::partition)
             .longs("offsets", Bookmark::nextOffset)
             .param("feed", feed)

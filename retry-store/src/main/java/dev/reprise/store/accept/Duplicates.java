@@ -8,31 +8,39 @@ import dev.reprise.store.Batch;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import dev.reprise.store.job.HeaderBytes;
-import dev.reprise.wire.Header;
+import dev.reprise.store.job.Job;
+import dev.reprise.store.job.Jobs;
+import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
-import dev.reprise.wire.Text;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
-/** Tells new jobs from those whose id is taken, by a stored job or an earlier one in the batch. */
+/**
+ * Tells new jobs from those whose id is taken, by a stored job or an earlier one in the batch. A
+ * record that could not be understood holds its id only until one comes that can.
+ */
 @Component
 public final class Duplicates {
-  /** Characters of an id that leave room, at 3 bytes each, for a suffix within 255 bytes. */
-  private static final int KEPT_OF_ID = 70;
+  /** By this much a stored job's headers may be longer than those of its repeat. */
+  private static final int TRACE_BYTES = 8 << 10;
 
   /**
    * A batch, sorted.
    *
    * @param fresh the jobs whose ids are free
-   * @param conflicts the jobs whose ids are taken by other content; the rest are plain repeats
+   * @param conflicts the jobs whose ids are taken by another failure
+   * @param repeats the jobs that have come before, by {@link FailureIdentity}
    */
-  public record Sorted(List<NewJob> fresh, List<NewJob> conflicts) {}
+  public record Sorted(List<NewJob> fresh, List<NewJob> conflicts, List<NewJob> repeats) {}
 
   private record Name(String queue, String id) {
     static Name of(NewJob job) {
@@ -41,72 +49,122 @@ public final class Duplicates {
   }
 
   private final Sql sql;
+  private final Jobs storedJobs;
 
-  Duplicates(Database database) {
+  Duplicates(Database database, Jobs storedJobs) {
     sql = database.statementsOf(Duplicates.class);
+    this.storedJobs = storedJobs;
   }
 
-  /** Call within {@link Database#write}. Content is the type, key, value and user's headers. */
+  /** Call within {@link Database#write}, and store the fresh jobs in the same transaction. */
   public Sorted sort(List<NewJob> jobs) {
-    Set<Integer> taken = new HashSet<>(names("taken", jobs).query((row, n) -> row.getInt(1) - 1));
-    List<NewJob> fresh = new ArrayList<>(jobs.size());
+    Set<Integer> taken = taken(jobs.stream().map(Name::of).toList());
+    if (freeIds(taken.stream().map(jobs::get).filter(job -> !job.isUnread()).toList())) {
+      return sort(jobs);
+    }
     List<NewJob> conflicts = new ArrayList<>();
+    List<NewJob> repeats = new ArrayList<>();
     List<NewJob> stored = new ArrayList<>();
-    Map<Name, NewJob> seen = new HashMap<>(jobs.size() * 2);
+    Map<Name, NewJob> fresh = LinkedHashMap.newLinkedHashMap(jobs.size());
     for (int i = 0; i < jobs.size(); i++) {
       NewJob job = jobs.get(i);
       if (taken.contains(i)) {
         stored.add(job);
         continue;
       }
-      NewJob earlier = seen.putIfAbsent(Name.of(job), job);
-      if (earlier == null) {
-        fresh.add(job);
-      } else if (!earlier.lane().equals(job.lane())
-          || !earlier.request().payload().equals(job.request().payload())) {
-        conflicts.add(job);
+      NewJob earlier = fresh.putIfAbsent(Name.of(job), job);
+      if (earlier != null && earlier.isUnread() && !job.isUnread()) {
+        // Removed first, so that an ordered job keeps its own place in the batch.
+        conflicts.add(fresh.remove(Name.of(job)));
+        fresh.put(Name.of(job), job);
+      } else if (earlier != null) {
+        (FailureIdentity.same(earlier, job) ? repeats : conflicts).add(job);
       }
     }
-    conflicts.addAll(
-        names("different", stored)
-            .texts("types", job -> job.lane().type())
-            .bytes("keys", job -> job.request().payload().key())
-            .bytes("values", job -> job.request().payload().value())
-            .bytes("headers", job -> HeaderBytes.encode(job.request().payload().headers()))
-            .query((row, n) -> stored.get(row.getInt(1) - 1)));
-    return new Sorted(fresh, conflicts);
+    compare(stored).forEach(each -> (each.getValue() ? repeats : conflicts).add(each.getKey()));
+    return new Sorted(new ArrayList<>(fresh.values()), conflicts, repeats);
   }
 
-  /** The jobs to store: the fresh ones, and each conflict as a dead job under an id of its own. */
-  public List<NewJob> keepAll(List<NewJob> jobs) {
+  /** As {@link #sort}, with each conflict among the fresh jobs: dead, under an id of its own. */
+  public Sorted keepAll(List<NewJob> jobs) {
     Sorted sorted = sort(jobs);
     if (sorted.conflicts().isEmpty()) {
-      return sorted.fresh();
+      return sorted;
     }
     List<NewJob> all = new ArrayList<>(sorted.fresh());
     sorted.conflicts().forEach(job -> all.add(setAside(job)));
-    return keepAll(all);
+    Sorted kept = keepAll(all);
+    kept.repeats().addAll(sorted.repeats());
+    return kept;
   }
 
-  /** The new id follows from the content, so a conflict that is delivered twice is kept once. */
+  /** A record that could not be understood stays dead for that reason, which says more. */
   private static NewJob setAside(NewJob job) {
-    Payload payload = job.request().payload();
-    List<Header> content = new ArrayList<>(payload.headers());
-    content.add(new Header(job.id(), payload.key()));
-    content.add(new Header(job.lane().type(), payload.value()));
-    UUID digest = UUID.nameUUIDFromBytes(requireNonNull(HeaderBytes.encode(content)));
-    Failure error =
-        Failure.named(
-            DeathReason.ID_CONFLICT.label(),
-            "reprise-id: a job with other content already has the id '%s'; replay this one to run it too"
-                .formatted(job.id()));
-    return job.withId(Text.bounded(job.id(), KEPT_OF_ID) + "~" + digest)
-        .dead(DeathReason.ID_CONFLICT, error);
+    NewJob renamed = job.withId(FailureIdentity.otherId(job));
+    if (job.isUnread()) {
+      return renamed;
+    }
+    String message =
+        "reprise-id: a job with other content or another origin already has the id '%s'; replay this one to run it too"
+            .formatted(job.id());
+    return renamed.dead(
+        DeathReason.ID_CONFLICT, Failure.named(DeathReason.ID_CONFLICT.label(), message));
   }
 
-  private Batch<NewJob> names(String statement, List<NewJob> jobs) {
-    return sql.batch(statement, jobs)
+  /** Renames the unread jobs that have these jobs' ids, and says whether there were any. */
+  private boolean freeIds(List<NewJob> claimants) {
+    List<Long> serials =
+        names("lock-unread", claimants.stream().map(Name::of).distinct().toList())
+            .query((row, _) -> row.getLong(1));
+    // One at a time, since each may be large.
+    for (long serial : serials) {
+      Job job = requireNonNull(storedJobs.load(List.of(serial), Integer.MAX_VALUE).get(serial));
+      // The id that its record would now be kept under, so that a second delivery is a repeat.
+      String id = FailureIdentity.otherId(job.id(), job.lane(), requireNonNull(job.payload()), "");
+      boolean free = taken(List.of(new Name(job.lane().queue(), id))).isEmpty();
+      sql.named("rename")
+          .param("serial", serial)
+          .param("id", free ? id : FailureIdentity.withSuffix(job.id(), UUID.randomUUID()))
+          .update();
+    }
+    return !serials.isEmpty();
+  }
+
+  /** Each job, and whether it repeats the stored one of its name. */
+  private List<Map.Entry<NewJob, Boolean>> compare(List<NewJob> jobs) {
+    RowMapper<Map.Entry<NewJob, Boolean>> verdict =
+        (row, _) -> {
+          NewJob job = jobs.get(row.getInt(1) - 1);
+          return Map.entry(job, repeats(job, row));
+        };
+    return sql.batch("compare", jobs)
         .texts("queues", job -> job.lane().queue())
-        .texts("ids", NewJob::id);
+        .texts("ids", NewJob::id)
+        .texts("types", job -> job.lane().type())
+        .bytes("keys", job -> job.request().payload().key())
+        .bytes("values", job -> job.request().payload().value())
+        .bytes("headers", job -> HeaderBytes.encode(job.request().payload().headers()))
+        .param("traceBytes", TRACE_BYTES)
+        .query(verdict);
+  }
+
+  private static boolean repeats(NewJob job, ResultSet stored) throws SQLException {
+    Payload payload = job.request().payload();
+    byte[] otherHeaders = stored.getBytes(4);
+    byte[] origin = stored.getBytes(5);
+    return stored.getBoolean(2)
+        && (stored.getBoolean(3)
+            || (otherHeaders != null
+                && FailureIdentity.same(payload.headers(), HeaderBytes.decode(otherHeaders))))
+        && FailureIdentity.isFrom(job, origin == null ? null : Origin.fromJson(origin));
+  }
+
+  /** The indexes of the names that stored jobs have. */
+  private Set<Integer> taken(List<Name> names) {
+    return new HashSet<>(names("taken", names).query((row, _) -> row.getInt(1) - 1));
+  }
+
+  private Batch<Name> names(String statement, List<Name> names) {
+    return sql.batch(statement, names).texts("queues", Name::queue).texts("ids", Name::id);
   }
 }

@@ -25,6 +25,11 @@ public record NewJob(
   /** A death that the policy has no say in. */
   public record Death(DeathReason reason, @Nullable Failure error) {}
 
+  /** Whether this is a record that was not understood, kept with its {@code reprise-} headers. */
+  boolean isUnread() {
+    return policy == null;
+  }
+
   public NewJob dead(DeathReason reason, @Nullable Failure error) {
     return new NewJob(lane, id, request, policy, new Death(reason, error), parent);
   }

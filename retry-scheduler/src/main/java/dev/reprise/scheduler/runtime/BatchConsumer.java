@@ -2,29 +2,30 @@ package dev.reprise.scheduler.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.consumer.Recovery;
 import dev.reprise.wire.Outage;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** One consumer's loop. */
-final class Feed implements ConsumerRebalanceListener {
+/** One consumer's loop: it polls a batch, has it stored, and commits it. */
+final class BatchConsumer implements ConsumerRebalanceListener {
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final long COMMIT_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
 
@@ -35,30 +36,43 @@ final class Feed implements ConsumerRebalanceListener {
 
   private final String name;
   private final KafkaClients kafka;
-  private final Rewinder rewinder;
-  private final BiConsumer<KafkaConsumer<byte[], byte[]>, Feed> subscription;
-  private final Consumer<List<ConsumerRecord<byte[], byte[]>>> handler;
-  private final Outage outage;
+  private final OffsetRestorer restorer;
+  private final BiConsumer<BoundedConsumer, BatchConsumer> subscription;
+  private final Outage reading;
+  private final Outage storing;
+  private final BatchWriter writer;
   private final Map<TopicPartition, OffsetAndMetadata> handled = new HashMap<>();
   private volatile boolean stopped;
-  private volatile @Nullable KafkaConsumer<byte[], byte[]> consumer;
+  private @Nullable BoundedConsumer consumer;
+  private boolean joined;
   private long gatheredAt = System.nanoTime();
   private long committedAt = System.nanoTime();
 
-  Feed(
+  BatchConsumer(
       String name,
       KafkaClients kafka,
-      Rewinder rewinder,
-      BiConsumer<KafkaConsumer<byte[], byte[]>, Feed> subscription,
-      Consumer<List<ConsumerRecord<byte[], byte[]>>> handler) {
+      OffsetRestorer restorer,
+      BiConsumer<BoundedConsumer, BatchConsumer> subscription,
+      BatchHandler handler) {
     this.name = name;
     this.kafka = kafka;
     this.subscription = subscription;
-    this.handler = handler;
-    this.rewinder = rewinder;
-    outage = new Outage("Taking in " + name);
+    this.restorer = restorer;
+    reading = new Outage("Reading " + name);
+    storing = new Outage("Storing " + name);
+    writer = new BatchWriter(handler, storing, () -> stopped);
   }
 
+  String name() {
+    return name;
+  }
+
+  /** What keeps this consumer from taking in records, while something does. */
+  Optional<String> problem() {
+    return reading.problem().or(storing::problem);
+  }
+
+  /** Runs until it is stopped, or until memory runs out, after which nothing can be trusted. */
   void run(BooleanSupplier ready) {
     Thread.currentThread().setName("Taking in " + name);
     while (!stopped && !ready.getAsBoolean()) {
@@ -68,7 +82,10 @@ final class Feed implements ConsumerRebalanceListener {
       try {
         consume();
       } catch (RuntimeException | Error e) {
-        outage.failed(e);
+        reading.failed(e);
+        if (e instanceof OutOfMemoryError fatal) {
+          throw fatal;
+        }
         rest(Duration.ofSeconds(1));
       }
     }
@@ -81,50 +98,60 @@ final class Feed implements ConsumerRebalanceListener {
   private void consume() {
     Map<String, Object> settings = kafka.consumerSettings();
     settings.put(ConsumerConfig.GROUP_ID_CONFIG, kafka.topics().schedulerGroup(name));
-    settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Haul.RECORDS_PER_POLL);
-    var client = new KafkaConsumer<byte[], byte[]>(settings);
+    settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, PollBatch.RECORDS_PER_POLL);
+    var client = new BoundedConsumer(settings);
     consumer = client;
+    joined = false;
+    var recovery = new Recovery(reading);
     try {
       subscription.accept(client, this);
       while (!stopped) {
         step(client);
+        if (joined) {
+          recovery.polled();
+        }
       }
     } finally {
       // Closing revokes the partitions, which commits them.
       client.close(CloseOptions.timeout(Duration.ofSeconds(2)));
       handled.clear();
-      rewinder.reset();
+      restorer.reset();
     }
   }
 
-  private void step(KafkaConsumer<byte[], byte[]> client) {
-    rewinder.checkSameTopics();
-    var haul = new Haul();
-    haul.fill(client, POLL);
-    List<ConsumerRecord<byte[], byte[]>> batch = haul.records;
+  private void step(BoundedConsumer client) {
+    restorer.checkSameTopics();
+    var batch = new PollBatch();
+    batch.fill(client, POLL);
+    List<ConsumerRecord<byte[], byte[]>> records = batch.records;
     long early = gatheredAt + GATHER_NANOS - System.nanoTime();
-    if (!batch.isEmpty() && batch.size() < WORTHWHILE && haul.hasRoom() && early > 0) {
+    if (!records.isEmpty() && records.size() < WORTHWHILE && batch.hasRoom() && early > 0) {
       rest(Duration.ofNanos(early));
-      haul.fill(client, Duration.ofMillis(1));
+      batch.fill(client, Duration.ofMillis(1));
     }
     gatheredAt = System.nanoTime();
-    // A feed that was stopped while it waited to rewind may have polled from too far on.
-    if (!stopped && (batch.isEmpty() || insist(() -> handler.accept(batch)))) {
-      outage.succeeded();
-      haul.reached.keySet().retainAll(client.assignment());
-      haul.reached.forEach(
-          (partition, offset) -> handled.put(partition, rewinder.signed(partition, offset)));
+    // If it was stopped while it waited to restore its offsets, it may have polled from too far on.
+    if (!stopped && (records.isEmpty() || writer.write(records))) {
+      batch.reached.keySet().retainAll(client.assignment());
+      batch.reached.forEach((partition, next) -> markHandled(partition, next.offset()));
     }
     if (!handled.isEmpty() && System.nanoTime() - committedAt > COMMIT_NANOS) {
-      committedAt = System.nanoTime();
-      Map<TopicPartition, OffsetAndMetadata> offsets = Map.copyOf(handled);
-      if (!insist(() -> rewinder.save(offsets))) {
-        return;
-      }
-      rewinder.checkUnbroken();
+      commit(client);
+    }
+  }
+
+  private void markHandled(TopicPartition partition, long next) {
+    handled.put(partition, restorer.signed(partition, next));
+  }
+
+  private void commit(BoundedConsumer client) {
+    committedAt = System.nanoTime();
+    Map<TopicPartition, OffsetAndMetadata> offsets = Map.copyOf(handled);
+    if (writer.insist(() -> restorer.save(offsets))) {
+      restorer.checkUnbroken();
       client.commitAsync(
           offsets,
-          (ignored, error) -> {
+          (_, error) -> {
             if (error == null) {
               offsets.forEach(handled::remove);
             }
@@ -132,31 +159,13 @@ final class Feed implements ConsumerRebalanceListener {
     }
   }
 
-  /**
-   * Gives false if the feed was stopped first. A long outage costs this consumer its partitions.
-   */
-  private boolean insist(Runnable work) {
-    while (true) {
-      try {
-        work.run();
-        return true;
-      } catch (RuntimeException e) {
-        if (stopped) {
-          return false;
-        }
-        outage.failed(e);
-        rest(Duration.ofMillis(500));
-      }
-    }
-  }
-
   @Override
   public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
     try {
-      rewinder.save(handled);
-      rewinder.checkUnbroken();
+      restorer.save(handled);
+      restorer.checkUnbroken();
       requireNonNull(consumer).commitSync(handled, Duration.ofSeconds(1));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException _) {
       // The next owner reads these records again, to no effect.
     }
     onPartitionsLost(partitions);
@@ -167,9 +176,15 @@ final class Feed implements ConsumerRebalanceListener {
     partitions.forEach(handled::remove);
   }
 
+  /** Offsets that Kafka had lost are committed again, since lag and rescues are judged by them. */
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-    insist(() -> rewinder.rewind(requireNonNull(consumer), Set.copyOf(partitions)));
+    restorer.identifyTopics(partitions);
+    writer.insist(() ->
+        restorer
+            .restore(requireNonNull(consumer), Set.copyOf(partitions))
+            .forEach(this::markHandled));
+    joined = true;
   }
 
   private static void rest(Duration time) {
