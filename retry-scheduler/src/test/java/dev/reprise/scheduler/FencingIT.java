@@ -149,7 +149,7 @@ class FencingIT {
     queue.submit("larger", "backoff=1ms");
     queue.submitMany(20, "backoff=1ms");
     queue.awaitState("larger", "waiting");
-    // As an edit over REST could make it.
+    // As a REST API with a raised limit could store it.
     rig.sql("update job set value = ? where serial = ?", new byte[19 << 20], queue.serial("larger"))
         .update();
     try (var worker = queue.worker(FakeWorker::succeed)) {

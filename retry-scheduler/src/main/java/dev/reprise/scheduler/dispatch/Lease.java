@@ -85,7 +85,7 @@ public final class Lease {
     }
     Held before = held.get();
     long asked = System.nanoTime();
-    // A lease that has lapsed may have lost jobs to an heir, so it is never taken up again.
+    // A lease that has lapsed may have lost jobs to another, so it is never taken up again.
     Held kept = before != null && isFresh(before) ? before : new Held(leases.take(), asked, asked);
     boolean renewed = leases.renew(kept.id());
     // Asked for on its own, since a write's answer waits for the disk.

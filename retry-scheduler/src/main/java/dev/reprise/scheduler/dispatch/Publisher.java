@@ -117,7 +117,7 @@ final class Publisher {
     for (int left = Math.min(TURN, line.size()); left > 0; left--) {
       Flight flight = line.remove();
       if (flight.isOver() || !Objects.equals(flight.job().progress().claim(), lease.id())) {
-        // Its outcome has come, or it goes to the heir of its lease.
+        // Its outcome has come, or it goes to whoever takes over its lease.
         flights.remove(flight);
         continue;
       }

@@ -251,7 +251,7 @@ class TopicsIT {
     }
   }
 
-  /** Without a SpringApplication, which would reset the log under the other tests. */
+  /** Without a SpringApplication, several of which cannot set up logging at once. */
   private static ConfigurableApplicationContext start(Topics topics, String... more) {
     var scheduler = new AnnotationConfigApplicationContext();
     TestPropertyValues.of(TestServers.newDatabase().springProperties())

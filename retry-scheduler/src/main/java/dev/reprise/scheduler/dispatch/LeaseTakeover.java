@@ -10,7 +10,7 @@ import org.springframework.stereotype.Component;
 
 /** Takes over the claims of schedulers that have stopped. They may have been published or not. */
 @Component
-final class Heir {
+final class LeaseTakeover {
   private static final int BATCH = 5000;
 
   /** A lease that is this old has missed a renewal. */
@@ -23,7 +23,7 @@ final class Heir {
   private final Flights flights;
   private final Windows windows;
 
-  Heir(
+  LeaseTakeover(
       Dispatcher dispatcher,
       Lease lease,
       Leases leases,

@@ -17,11 +17,11 @@ import org.springframework.stereotype.Component;
  * forgets them. At shutdown it records them all, so that none is published a second time.
  */
 @Component
-final class Marker implements SmartLifecycle {
+final class PublishedOffsetRecorder implements SmartLifecycle {
   /** Longer than a window takes to pass through its workers, so most jobs are never marked. */
   private static final long AFTER_MICROS = TimeUnit.SECONDS.toMicros(3);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Marker.class);
+  private static final Logger LOG = LoggerFactory.getLogger(PublishedOffsetRecorder.class);
 
   private final Flights flights;
   private final Publications publications;
@@ -29,7 +29,7 @@ final class Marker implements SmartLifecycle {
   private final KafkaClients kafka;
   private volatile boolean running;
 
-  Marker(
+  PublishedOffsetRecorder(
       Flights flights, Publications publications, Lease lease, KafkaClients kafka, Chores chores) {
     this.flights = flights;
     this.publications = publications;

@@ -27,7 +27,7 @@ import org.springframework.stereotype.Component;
 
 /** Follows each queue's workers through their consumer group. */
 @Component
-final class Workforce {
+final class WorkerGroupMonitor {
   /** For a worker whose client id does not say. */
   private static final int ASSUMED_SLOTS = 10;
 
@@ -41,7 +41,7 @@ final class Workforce {
   private final Cache<String, Integer> stored =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(10)).build();
 
-  Workforce(
+  WorkerGroupMonitor(
       KafkaClients kafka,
       Windows windows,
       Survey survey,
