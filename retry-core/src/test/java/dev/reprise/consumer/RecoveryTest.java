@@ -1,0 +1,20 @@
+package dev.reprise.consumer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reprise.wire.Outage;
+import org.junit.jupiter.api.Test;
+
+class RecoveryTest {
+  @Test
+  void aNewConsumersFirstPollsDoNotEndTheOutage() {
+    var outage = new Outage("Reading");
+    outage.failed(new IllegalStateException("corrupt record"));
+    var recovery = new Recovery(outage);
+
+    recovery.polled();
+    recovery.polled();
+
+    assertThat(outage.problem()).isPresent();
+  }
+}
