@@ -18,6 +18,7 @@ public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
   public static final int MAX_RECORD_BYTES = 20 << 20;
 
   private final CountingDeserializer deserializer;
+  private boolean delivered;
 
   public BoundedConsumer(Map<String, Object> settings) {
     this(settings, new CountingDeserializer());
@@ -32,7 +33,14 @@ public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
   @Override
   public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
     deserializer.reset();
-    return super.poll(timeout);
+    ConsumerRecords<byte[], byte[]> polled = super.poll(timeout);
+    delivered |= !polled.isEmpty();
+    return polled;
+  }
+
+  /** Whether this has returned a record, or knows that there is none to return. */
+  public boolean hasRead() {
+    return delivered || assignment().stream().allMatch(each -> currentLag(each).orElse(1) <= 0);
   }
 
   /** The unpacked bytes of the key, value and headers, also of a part that was left out. */

@@ -2,6 +2,7 @@ package dev.reprise.consumer;
 
 import dev.reprise.wire.Outage;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
 /**
  * Says when a consumer that replaces a failed one has recovered. Its first polls prove nothing:
@@ -11,11 +12,13 @@ public final class Recovery {
   private static final long PROOF_NANOS = Duration.ofSeconds(3).toNanos();
 
   private final Outage outage;
+  private final BooleanSupplier hasRead;
   private boolean joined;
   private long joinedAt;
 
-  /** Make one for each consumer. */
-  public Recovery(Outage outage) {
+  /** Make one for each consumer, with its {@link BoundedConsumer#hasRead}. */
+  public Recovery(Outage outage, BooleanSupplier hasRead) {
+    this.hasRead = hasRead;
     this.outage = outage;
   }
 
@@ -24,7 +27,9 @@ public final class Recovery {
     if (!joined) {
       joined = true;
       joinedAt = System.nanoTime();
-    } else if (System.nanoTime() - joinedAt > PROOF_NANOS) {
+    } else if (outage.problem().isPresent()
+        && System.nanoTime() - joinedAt > PROOF_NANOS
+        && hasRead.getAsBoolean()) {
       outage.succeeded();
     }
   }

@@ -10,7 +10,7 @@ class RecoveryTest {
   void aNewConsumersFirstPollsDoNotEndTheOutage() {
     var outage = new Outage("Reading");
     outage.failed(new IllegalStateException("corrupt record"));
-    var recovery = new Recovery(outage);
+    var recovery = new Recovery(outage, () -> true);
 
     recovery.polled();
     recovery.polled();

@@ -102,7 +102,7 @@ final class BatchConsumer implements ConsumerRebalanceListener {
     var client = new BoundedConsumer(settings);
     consumer = client;
     joined = false;
-    var recovery = new Recovery(reading);
+    var recovery = new Recovery(reading, client::hasRead);
     try {
       subscription.accept(client, this);
       while (!stopped) {

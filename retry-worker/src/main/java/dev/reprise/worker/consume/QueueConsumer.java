@@ -92,7 +92,7 @@ final class QueueConsumer {
     String clientId = Topics.clientId(settings.name() + "-" + runner.queue(), runner.slots());
     var config = clients.memberSettings(topics.workerGroup(runner.queue()), clientId);
     var consumer = new BoundedConsumer(config);
-    var recovery = new Recovery(loop.outage());
+    var recovery = new Recovery(loop.outage(), consumer::hasRead);
     var assignment =
         new Assignment(
             consumer,
