@@ -112,6 +112,14 @@ tests:
     input_series:
       - {series: 'reprise_jobs_held{queue="held",reason="no-worker",instance="a"}', values: 2x10}
       - {series: 'reprise_jobs_held{queue="held",reason="no-worker",instance="b"}', values: 2x10}
+      - {series: 'reprise_workers{queue="held"}', values: 0x10}
+      - {series: 'reprise_overdue_seconds{queue="held"}', values: 1+60x10}
+      - {series: 'reprise_jobs_held{queue="due-in-two-days",reason="no-worker"}', values: 1x10}
+      - {series: 'reprise_workers{queue="due-in-two-days"}', values: 0x10}
+      - {series: 'reprise_overdue_seconds{queue="due-in-two-days"}', values: 0x10}
+      - {series: 'reprise_jobs_held{queue="no-handler",reason="no-worker"}', values: 1x10}
+      - {series: 'reprise_workers{queue="no-handler"}', values: 2x10}
+      - {series: 'reprise_overdue_seconds{queue="no-handler"}', values: 0x10}
       - {series: 'reprise_jobs{queue="deserted",state="dispatched"}', values: 3x10}
       - {series: 'reprise_workers{queue="deserted"}', values: 0x10}
       - {series: 'reprise_jobs{queue="empty",state="dispatched"}', values: 0x10}
@@ -120,12 +128,28 @@ tests:
       - {series: 'reprise_workers{queue="paused"}', values: 0x10}
       - {series: 'reprise_queue_paused{queue="paused"}', values: 1x10}
       - {series: 'reprise_jobs_held{queue="deploying",reason="no-worker"}', values: 0x8 2 2}
+      - {series: 'reprise_overdue_seconds{queue="deploying"}', values: 0x8 1 61}
     promql_expr_test:
       - expr: count by (queue) (ALERTS{alertname="RepriseNoWorker",alertstate="firing"})
         eval_time: 10m
         exp_samples:
           - {labels: '{queue="held"}', value: 1}
+          - {labels: '{queue="no-handler"}', value: 1}
           - {labels: '{queue="deserted"}', value: 1}
+
+  - name: one dead job is told until someone deals with it
+    interval: 1m
+    input_series:
+      - {series: 'reprise_jobs{queue="payments",state="dead",instance="a"}', values: 0 0 1x8}
+      - {series: 'reprise_jobs{queue="payments",state="dead",instance="b"}', values: 0 0 1x8}
+      - {series: 'reprise_jobs{queue="replayed",state="dead"}', values: 1x8 0 0}
+      - {series: 'reprise_jobs{queue="healthy",state="dead"}', values: 0x10}
+      - {series: 'reprise_jobs{queue="healthy",state="waiting"}', values: 5x10}
+    promql_expr_test:
+      - expr: count by (queue) (ALERTS{alertname="RepriseDeadJobs",alertstate="firing"})
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{queue="payments"}', value: 1}
 
   - name: a breaker that stays open is told once
     interval: 1m

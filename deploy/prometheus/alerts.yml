@@ -38,6 +38,14 @@ groups:
           summary: "Jobs of {{ $labels.queue }} are dying."
           runbook: docs/monitoring.md#reprisedlqgrowing
 
+      - alert: RepriseDeadJobs
+        expr: max by (namespace, queue) (reprise_jobs{state="dead"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.queue }} has {{ $value }} dead jobs to replay or discard."
+          runbook: docs/monitoring.md#reprisedeadjobs
+
       - alert: RepriseJobsLate
         expr: |
           (
@@ -63,9 +71,13 @@ groups:
           summary: "Workers hold jobs of {{ $labels.queue }} but report no outcome."
           runbook: docs/monitoring.md#reprisequeuestalled
 
+      # Where there are workers, the hold comes from a due job that they had no handler for.
       - alert: RepriseNoWorker
         expr: |
-          max by (namespace, queue) (reprise_jobs_held{reason="no-worker"}) > 0
+          (
+            max by (namespace, queue) (reprise_jobs_held{reason="no-worker"}) > 0
+            and on (namespace, queue) (reprise_overdue_seconds > 0 or reprise_workers > 0)
+          )
           or (
             max by (namespace, queue) (reprise_jobs{state="dispatched"}) > 0
             and on (namespace, queue) reprise_workers == 0
