@@ -13,6 +13,15 @@ import java.util.stream.Stream;
 
 /** A durable Postgres 18 server in its own processes, on loopback, with a generated password. */
 public final class EmbeddedPostgres implements AutoCloseable {
+  /** The folder was made by another major version, and has been left as it was. */
+  public static final class OtherVersionException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private OtherVersionException(String message) {
+      super(message);
+    }
+  }
+
   private static final String USER = "reprise";
 
   private static final Map<String, String> SETTINGS =
@@ -60,6 +69,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
       if (!Files.exists(postgres.data)) {
         postgres.initialize(passwordFile);
       }
+      postgres.requireOwnVersion();
       postgres.close();
       postgres.launch(port, settings);
       return postgres;
@@ -87,6 +97,15 @@ public final class EmbeddedPostgres implements AutoCloseable {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private void requireOwnVersion() throws IOException {
+    String stored = Files.readString(data.resolve("PG_VERSION")).strip();
+    if (!PostgresBinaries.VERSION.startsWith(stored + ".")) {
+      throw new OtherVersionException(
+          "%s holds a Postgres %s cluster, which the embedded Postgres %s cannot open. Serve it with Postgres %2$s and set spring.datasource.url, or choose another folder."
+              .formatted(data, stored, PostgresBinaries.VERSION));
     }
   }
 

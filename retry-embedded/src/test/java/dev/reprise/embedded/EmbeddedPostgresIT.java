@@ -71,6 +71,17 @@ class EmbeddedPostgresIT {
     }
   }
 
+  @Test
+  void aFolderOfAnotherMajorVersionIsRefusedAndLeftAlone(@TempDir Path other) throws Exception {
+    Path data = Files.createDirectory(other.resolve("data"));
+    Files.writeString(data.resolve("PG_VERSION"), "19\n");
+    Path settings = Files.writeString(data.resolve("postgresql.conf"), "theirs");
+
+    assertThatThrownBy(() -> EmbeddedPostgres.start(other, Ports.free()))
+        .hasMessageContaining("holds a Postgres 19 cluster");
+    assertThat(settings).hasContent("theirs");
+  }
+
   private static String query(String sql) throws SQLException {
     try (var connection = postgres.database().connect();
         var rows = connection.createStatement().executeQuery(sql)) {

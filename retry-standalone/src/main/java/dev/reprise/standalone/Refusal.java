@@ -2,6 +2,8 @@ package dev.reprise.standalone;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.reprise.config.KnownKeys;
+import dev.reprise.embedded.EmbeddedPostgres;
+import dev.reprise.store.UnsuitableDatabaseException;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
@@ -19,7 +21,7 @@ final class Refusal extends RuntimeException {
   /** One line for any failure to start. The whole of an unforeseen one goes to the log file. */
   static String explain(Throwable failure) {
     Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-    if (root instanceof Refusal) {
+    if (root instanceof Refusal || root instanceof EmbeddedPostgres.OtherVersionException || root instanceof UnsuitableDatabaseException) {
       return String.valueOf(root.getMessage());
     }
     if (root instanceof UnboundConfigurationPropertiesException unbound) {
