@@ -74,7 +74,7 @@ services:
     volumes: ["./worker.yml:/app/config/application.yml:ro"]
 
   prometheus:
-    image: prom/prometheus:v3.5.0
+    image: prom/prometheus:v3.16.0
     restart: unless-stopped
     ports: ["127.0.0.1:9090:9090"]
     volumes:
@@ -83,7 +83,7 @@ services:
       - prometheus:/prometheus
 
   grafana:
-    image: grafana/grafana:12.1.0
+    image: grafana/grafana:13.3.1
     restart: unless-stopped
     ports: ["127.0.0.1:3000:3000"]
     environment:

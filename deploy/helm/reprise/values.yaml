@@ -5,6 +5,12 @@ image:
   tag: ""
   pullSecrets: []
 
+extraJars:
+  # An image that has `cp`, and holds jars for every service's class path, such as MSK's IAM login.
+  image: ""
+  # The jars' folder in that image.
+  path: /jars
+
 topicPrefix: reprise
 
 kafka:

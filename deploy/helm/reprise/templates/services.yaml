@@ -59,6 +59,20 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
+      {{- with $.Values.extraJars.image }}
+      initContainers:
+        - name: extra-jars
+          image: {{ . | quote }}
+          command: [cp, -R, {{ printf "%s/." $.Values.extraJars.path | quote }}, /ext]
+          resources: {{- toYaml $service.resources | nindent 12 }}
+          securityContext:
+            runAsUser: 10001
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: extra-jars, mountPath: /ext}
+      {{- end }}
       containers:
         - name: {{ $component }}
           image: "{{ required "Set image.prefix to where you pushed the images" $.Values.image.prefix }}-{{ $component }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}"
@@ -99,12 +113,18 @@ spec:
           volumeMounts:
             - {name: config, mountPath: /app/config, readOnly: true}
             - {name: tmp, mountPath: /tmp}
+            {{- if $.Values.extraJars.image }}
+            - {name: extra-jars, mountPath: /app/ext, readOnly: true}
+            {{- end }}
             {{- range $service.volumeMounts }}
             - {{ toJson . }}
             {{- end }}
       volumes:
         - {name: config, configMap: {name: {{ $name }}}}
         - {name: tmp, emptyDir: {}}
+        {{- if $.Values.extraJars.image }}
+        - {name: extra-jars, emptyDir: {}}
+        {{- end }}
         {{- range $service.volumes }}
         - {{ toJson . }}
         {{- end }}

@@ -38,7 +38,10 @@ public final class JavaProcess implements AutoCloseable {
         .addShutdownHook(new Thread(() -> STARTED.forEach(Process::destroyForcibly)));
   }
 
-  private final List<String> flags = new ArrayList<>();
+  // Kafka's libraries use native code and Unsafe, of which the JVM would warn.
+  private final List<String> flags =
+      new ArrayList<>(
+          List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
   private final List<String> program;
   private final Path log;
   private final ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
