@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class JavaProcess implements AutoCloseable {
   /** Flags for a JVM that should start quickly and need not reach its top speed. */
   public static final List<String> QUICK_START =
-      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-BytecodeVerificationRemote");
 
   private static final Duration PATIENCE = Duration.ofMinutes(3);
   private static final int QUOTED_CHARS = 10_000;
@@ -61,6 +65,11 @@ public final class JavaProcess implements AutoCloseable {
 
   public static JavaProcess ofJar(Path jar, Path log) {
     return new JavaProcess(log, "-jar", jar.toString());
+  }
+
+  /** A program in one source file. */
+  public static JavaProcess ofSource(Path source, Path log) {
+    return new JavaProcess(log, source.toString());
   }
 
   public JavaProcess flags(List<String> jvmFlags) {
