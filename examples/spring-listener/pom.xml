@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.springframework.boot</groupId>
     <artifactId>spring-boot-starter-parent</artifactId>
-    <version>4.2.0</version>
+    <version>4.2.1</version>
     <relativePath/>
   </parent>
 
@@ -15,7 +15,7 @@
   <version>1</version>
 
   <properties>
-    <java.version>17</java.version>
+    <java.version>25</java.version>
     <reprise.version>0.1.0</reprise.version>
   </properties>
 
@@ -30,13 +30,6 @@
       <version>${reprise.version}</version>
     </dependency>
 
-    <dependency>
-      <!-- The service with its embedded Kafka and Postgres, which the test starts as a process. -->
-      <groupId>dev.reprise</groupId>
-      <artifactId>retry-standalone</artifactId>
-      <version>${reprise.version}</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-test</artifactId>
