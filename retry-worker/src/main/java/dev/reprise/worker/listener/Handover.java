@@ -3,9 +3,10 @@ package dev.reprise.worker.listener;
 import dev.reprise.client.FailedJob;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
+import dev.reprise.policy.RetryPolicy;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
-import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -76,7 +77,12 @@ final class Handover {
     if (options.policyName() != null) {
       job.policy(options.policyName());
     }
-    Duration asked = failure.delay() != null ? failure.delay() : failure.minDelay();
-    return asked == null ? job : job.notBefore(asked);
+    if (failure.delay() != null) {
+      job.notBefore(failure.delay());
+    } else if (failure.minDelay() != null) {
+      // This wait is not drawn by the policy, which would bound it.
+      job.notBefore(Collections.min(List.of(failure.minDelay(), RetryPolicy.MAX_MIN_DELAY)));
+    }
+    return job;
   }
 }

@@ -97,7 +97,16 @@ class DurableRetryIT {
   @BeforeAll
   static void start() throws Exception {
     kafka =
-        new Bridge("plain", "large", "traced", "unreadable", "guarded", "batch", "manual", "typed");
+        new Bridge(
+            "plain",
+            "large",
+            "throttled",
+            "traced",
+            "unreadable",
+            "guarded",
+            "batch",
+            "manual",
+            "typed");
     kafka.create(kafka.topics.jobs());
     kafka.create(kafka.topics.control());
     // Written first, so that each of these is one batch.
@@ -144,6 +153,13 @@ class DurableRetryIT {
 
   private static Result retry(JobRequest job) {
     return Bridge.retry(application, job).join();
+  }
+
+  @Test
+  void aServersWordDelaysTheFirstRetryByADayAtMost() throws Exception {
+    kafka.publish("throttled", order("any"));
+
+    assertThat(kafka.jobs("throttled", 1).getFirst().notBefore()).hasToString("1d");
   }
 
   @Test

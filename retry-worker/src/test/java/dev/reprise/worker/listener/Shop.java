@@ -2,8 +2,10 @@ package dev.reprise.worker.listener;
 
 import static org.springframework.kafka.support.KafkaHeaders.GROUP_ID;
 
+import dev.reprise.worker.JobFailure;
 import dev.reprise.worker.retrying.Retrying;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,6 +66,12 @@ class Shop {
   void large(ConsumerRecord<String, Order> record) {
     calls("large").add(record);
     record.value().ship();
+  }
+
+  @DurableRetry
+  @KafkaListener(topics = P + "throttled", groupId = P + "throttled")
+  void throttled(Order order) {
+    throw JobFailure.named("http-429", order.id()).retryNoSoonerThan(Duration.ofDays(300));
   }
 
   @DurableRetry
