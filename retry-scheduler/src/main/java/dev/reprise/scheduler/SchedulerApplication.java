@@ -21,7 +21,7 @@ public final class SchedulerApplication {
             "management.endpoints.web.exposure.include=health,prometheus",
             "management.endpoint.health.probes.enabled=true",
             "management.endpoint.health.show-details=always",
-            "management.endpoint.health.group.readiness.include=readinessState,store,kafka",
+            "management.endpoint.health.group.readiness.include=readinessState,store,kafka,consumers",
             // These log every attempt to reconnect. The scheduler reports an outage itself.
             "logging.level.org.apache.kafka=error")
         .properties(StoreConfiguration.QUIET_LOGGERS)

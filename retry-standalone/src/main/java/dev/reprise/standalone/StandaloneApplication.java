@@ -34,7 +34,7 @@ public final class StandaloneApplication {
             "server.address=127.0.0.1",
             "management.endpoints.web.exposure.include=health,prometheus",
             "management.endpoint.health.probes.enabled=true",
-            "management.endpoint.health.group.readiness.include=readinessState,store,kafka,worker",
+            "management.endpoint.health.group.readiness.include=readinessState,store,kafka,consumers,worker",
             "logging.level.root=warn",
             "logging.level.dev.reprise=info",
             // These log every attempt to reconnect. Reprise reports an outage itself.
