@@ -40,8 +40,8 @@
   <properties>
     <java.version>25</java.version>
     <aws-sdk.version>2.61.7</aws-sdk.version>
-    <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Xmx1500m --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dspring.main.banner-mode=off -Dservers.containers=${containers}</argLine>
+    <!-- Test JVMs are short-lived, so the optimising compiler and the verifier cost more than they gain. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xms256m -Xmx1500m --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dspring.main.banner-mode=off -Dservers.containers=${containers}</argLine>
     <containers>false</containers>
     <!-- Failsafe does not read skipTests itself. -->
     <skipTests>false</skipTests>

@@ -21,6 +21,8 @@ public record Product(ConfigurableApplicationContext context, Rest rest, Reprise
     implements AutoCloseable {
   public static final String TOKEN = "admin-token-for-product-tests";
 
+  private static final Object STARTING = new Object();
+
   private static Product shared;
 
   public static synchronized Product shared() {
@@ -37,7 +39,11 @@ public record Product(ConfigurableApplicationContext context, Rest rest, Reprise
     all.putAll(
         Map.of("server.port", port, "server.shutdown", "immediate", "reprise.api.token", TOKEN));
     all.putAll(settings);
-    var context = StandaloneApplication.builder().sources(beans).properties(all).run();
+    ConfigurableApplicationContext context;
+    // Spring Boot sets up logging for the whole JVM at each start.
+    synchronized (STARTING) {
+      context = StandaloneApplication.builder().sources(beans).properties(all).run();
+    }
     Rest rest = new Rest(port, TOKEN);
     await().atMost(Rest.PATIENCE).until(rest::isReady);
     return new Product(context, rest, context.getBean(Reprise.class));

@@ -111,7 +111,6 @@ final class Cluster implements AutoCloseable {
     return node.with(
         Map.of(
             "advertised.listeners", advertised.toString(),
-            "auto.create.topics.enable", "false",
             "num.network.threads", "1",
             "num.io.threads", "2"));
   }

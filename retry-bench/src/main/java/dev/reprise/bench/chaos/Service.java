@@ -40,12 +40,7 @@ final class Service implements AutoCloseable {
   static final List<String> FLAGS =
       Stream.concat(
               JavaProcess.QUICK_START.stream(),
-              Stream.of(
-                  "-Xms128m",
-                  "-Xmx384m",
-                  "-XX:+ExitOnOutOfMemoryError",
-                  "-XX:+UnlockDiagnosticVMOptions",
-                  "-XX:-BytecodeVerificationRemote"))
+              Stream.of("-Xms128m", "-Xmx384m", "-XX:+ExitOnOutOfMemoryError"))
           .toList();
 
   final Kind kind;
