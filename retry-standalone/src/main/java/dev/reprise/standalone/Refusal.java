@@ -21,7 +21,9 @@ final class Refusal extends RuntimeException {
   /** One line for any failure to start. The whole of an unforeseen one goes to the log file. */
   static String explain(Throwable failure) {
     Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-    if (root instanceof Refusal || root instanceof EmbeddedPostgres.OtherVersionException || root instanceof UnsuitableDatabaseException) {
+    if (root instanceof Refusal
+        || root instanceof EmbeddedPostgres.OtherVersionException
+        || root instanceof UnsuitableDatabaseException) {
       return String.valueOf(root.getMessage());
     }
     if (root instanceof UnboundConfigurationPropertiesException unbound) {

@@ -56,8 +56,8 @@ final class Welcome {
       Log       %s
 
     Publish a failed job, then read its history:
-      echo '{"order":42}' | kcat -P -b %s -t %s -H reprise-type=webhook -H reprise-id=order-42
-      curl -H "Authorization: Bearer %s" %s/v1/queues/default/jobs/order-42/attempts
+      echo '{"order":42}' | kcat -P -b %s -t %s -H reprise-type=webhook -H reprise-id=order-42-paid
+      curl -H "Authorization: Bearer %s" %s/v1/queues/default/jobs/order-42-paid/attempts
     %s
     """
         .formatted(

@@ -56,18 +56,18 @@ class StandaloneIT {
         Programs.find("kcat").isPresent() && Programs.find("curl").isPresent(),
         "needs kcat and curl");
 
-    pasteFromReadme("reprise-id=order-42");
-    api.awaitState("default", "order-42", "succeeded");
-    assertThat(pasteFromReadme("order-42/attempts")).contains("http-503", "succeeded");
-    assertThat(api.outcomes("default", "order-42"))
+    pasteFromReadme("reprise-id=order-42-paid");
+    api.awaitState("default", "order-42-paid", "succeeded");
+    assertThat(pasteFromReadme("order-42-paid/attempts")).contains("http-503", "succeeded");
+    assertThat(api.outcomes("default", "order-42-paid"))
         .containsExactly("failed", "failed", "failed", "succeeded");
 
-    pasteFromReadme("reprise-id=order-43");
-    api.awaitState("default", "order-43", "dead");
-    assertThat(pasteFromReadme("/v1/dlq")).contains("order-43", "exhausted");
-    pasteFromReadme("order-43/replay");
-    api.awaitState("default", "order-43", "succeeded");
-    assertThat(api.outcomes("default", "order-43"))
+    pasteFromReadme("reprise-id=order-43-paid");
+    api.awaitState("default", "order-43-paid", "dead");
+    assertThat(pasteFromReadme("/v1/dlq")).contains("order-43-paid", "exhausted");
+    pasteFromReadme("order-43-paid/replay");
+    api.awaitState("default", "order-43-paid", "succeeded");
+    assertThat(api.outcomes("default", "order-43-paid"))
         .containsExactly("failed", "failed", "failed", "succeeded");
   }
 
