@@ -23,7 +23,7 @@ class DlqIT extends ApiTest {
     submitDead("a1", "java.net.ConnectException", "no route to 10.0.0.1:443");
     submitDead("a2", "java.net.ConnectException", "no route to 10.0.0.27:8443");
     submitDead("b1", "http-404", "order 17 not found");
-    submitDead("a3", "java.net.ConnectException", "no route to db.internal:5432");
+    submitDead("a3", "java.net.ConnectException", "no route to 192.168.7.2:5432");
     submitDead("b2", "http-404", "order 18 not found");
     submit(
         "{'id': 'c1', 'type': 'mail', 'key': 'k', 'tags': ['eu'], 'policy': {'maxAttempts': 1}}");
