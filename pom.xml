@@ -42,6 +42,9 @@
     <aws-sdk.version>2.61.7</aws-sdk.version>
     <!-- Test JVMs are short-lived, so the optimising compiler and the verifier cost more than they gain. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xms256m -Xmx1500m --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dspring.main.banner-mode=off -Dservers.containers=${containers}</argLine>
+    <!-- How integration tests run: whether all classes are side by side, and on how many threads. -->
+    <tests.classes>same_thread</tests.classes>
+    <tests.threads>6</tests.threads>
     <containers>false</containers>
     <!-- Failsafe does not read skipTests itself. -->
     <skipTests>false</skipTests>
@@ -171,6 +174,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.mode.classes.default>${tests.classes}</junit.jupiter.execution.parallel.mode.classes.default>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>${tests.threads}</junit.jupiter.execution.parallel.config.fixed.parallelism>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

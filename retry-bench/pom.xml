@@ -14,6 +14,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <tests.classes>concurrent</tests.classes>
   </properties>
 
   <dependencies>

@@ -12,6 +12,11 @@
   <artifactId>retry-standalone</artifactId>
   <description>Scheduler, API and worker in one process, on embedded servers.</description>
 
+  <properties>
+    <tests.classes>concurrent</tests.classes>
+    <tests.threads>3</tests.threads>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.reprise</groupId>
@@ -58,20 +63,4 @@
       </exclusions>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <!-- These tests spend much of their time waiting, so three classes run side by side. -->
-          <systemPropertyVariables>
-            <junit.jupiter.execution.parallel.mode.classes.default>concurrent</junit.jupiter.execution.parallel.mode.classes.default>
-            <junit.jupiter.execution.parallel.config.fixed.parallelism>3</junit.jupiter.execution.parallel.config.fixed.parallelism>
-            <junit.jupiter.execution.parallel.config.fixed.max-pool-size>3</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

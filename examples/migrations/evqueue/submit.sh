@@ -1,6 +1,7 @@
 #!/bin/sh
 # Stores the schedule, then asks for a file to be fetched and its lines counted.
-# Usage: submit.sh FILE, where the name holds only letters, digits, dots and dashes.
+# Usage: submit.sh FILE [ID], where both hold only letters, digits, dots and dashes. One id is one
+# job, so by default it names the file and the day.
 set -eu
 api() {
   curl -sS --fail-with-body -X "$1" "${REPRISE_URL:-http://127.0.0.1:8080}$2" -d "$3" \
@@ -11,6 +12,6 @@ api() {
 
 api PUT /v1/policies/retry4times '{"backoff": "steps(2x10s, 2x60s)", "retryOn": ["exit-75"]}'
 api POST /v1/queues/default/jobs '{
-  "id": "'"$1"'", "type": "fetch-file", "value": {"text": "'"$1"'"},
+  "id": "'"${2:-$1-$(date +%F)}"'", "type": "fetch-file", "value": {"text": "'"$1"'"},
   "attemptsMade": 0, "policy": {"name": "retry4times"}, "then": ["count-lines"]
 }'

@@ -105,7 +105,7 @@ public abstract class ApiTest {
     settings.putAll(PROVIDER.springProperties());
     settings.put("reprise.api.oidc.groups[0].name", "on-call");
     settings.put("reprise.api.oidc.groups[0].role", "operator");
-    settings.put("spring.datasource.hikari.connection-timeout", "1500");
+    settings.put("spring.datasource.hikari.connection-timeout", "1000");
     settings.put("reprise.api.token", ADMIN);
     List<String> tokens = List.of(OPERATOR, VIEWER, OUTSIDER);
     for (int i = 0; i < tokens.size(); i++) {

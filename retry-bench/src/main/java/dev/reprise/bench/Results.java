@@ -72,7 +72,7 @@ public final class Results {
     if (values.isEmpty()) {
       return "-";
     }
-    String range = " (" + format(values.get(0)) + "-" + format(values.get(values.size() - 1)) + ")";
+    String range = " (" + format(values.get(0)) + "-" + format(values.getLast()) + ")";
     return format(median(contender, label)) + (values.size() > 1 ? range : "");
   }
 

@@ -39,8 +39,14 @@ final class PostgresBinaries {
     builder.environment().put("LC_ALL", "C");
     Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.onExit().join().exitValue() != 0) {
-      throw new IOException(program + " failed: " + output.strip());
+    try {
+      // Not onExit, which waits for a thread of the common pool.
+      if (process.waitFor() != 0) {
+        throw new IOException(program + " failed: " + output.strip());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("Interrupted while running " + program, e);
     }
   }
 

@@ -45,7 +45,7 @@ public final class TestServers {
 
   /** {@link #kafkaProperties} plus those of a new database; a mutable map. */
   public static Map<String, Object> properties() {
-    var database = CompletableFuture.supplyAsync(TestServers::newDatabase);
+    var database = CompletableFuture.supplyAsync(TestServers::newDatabase, Thread.ofPlatform()::start);
     Map<String, Object> properties = kafkaProperties();
     properties.putAll(database.join().springProperties());
     return properties;
@@ -90,7 +90,9 @@ public final class TestServers {
       }
       Path folder = newFolder();
       // The data is thrown away, so flushing it would only slow the tests down.
-      var postgres = EmbeddedPostgres.start(folder, Ports.free(), Map.of("fsync", "off"));
+      // Vacuum would visit each of their many databases every few seconds.
+      var settings = Map.of("fsync", "off", "autovacuum_naptime", "10min");
+      var postgres = EmbeddedPostgres.start(folder, Ports.free(), settings);
       removeAtExit(postgres::close, folder);
       return postgres.database();
     }

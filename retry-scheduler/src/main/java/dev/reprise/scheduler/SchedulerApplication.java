@@ -22,6 +22,8 @@ public final class SchedulerApplication {
             "management.endpoint.health.probes.enabled=true",
             "management.endpoint.health.show-details=always",
             "management.endpoint.health.group.readiness.include=readinessState,store,kafka,consumers",
+            // Kafka logs an error whenever a poll is ended for its size.
+            "logging.level.org.apache.kafka.clients.consumer.internals.CompletedFetch=off",
             // These log every attempt to reconnect. The scheduler reports an outage itself.
             "logging.level.org.apache.kafka=error")
         .properties(StoreConfiguration.QUIET_LOGGERS)

@@ -37,6 +37,8 @@ public final class StandaloneApplication {
             "management.endpoint.health.group.readiness.include=readinessState,store,kafka,consumers,worker",
             "logging.level.root=warn",
             "logging.level.dev.reprise=info",
+            // Kafka logs an error whenever a poll is ended for its size.
+            "logging.level.org.apache.kafka.clients.consumer.internals.CompletedFetch=off",
             // These log every attempt to reconnect. Reprise reports an outage itself.
             "logging.level.kafka=error",
             "logging.level.state.change.logger=error",

@@ -91,7 +91,7 @@ public final class Database {
 
   private Instant time(String statement) {
     return sql.named(statement)
-        .query((row, n) -> row.getObject(1, OffsetDateTime.class))
+        .query((row, _) -> row.getObject(1, OffsetDateTime.class))
         .single()
         .toInstant();
   }

@@ -20,6 +20,8 @@ public final class WorkerApplication {
             "management.endpoint.health.probes.enabled=true",
             "management.endpoint.health.group.readiness.include=readinessState,worker",
             "management.endpoint.health.group.readiness.show-details=always",
+            // Kafka logs an error whenever a poll is ended for its size.
+            "logging.level.org.apache.kafka.clients.consumer.internals.CompletedFetch=off",
             // The worker reports an outage in a few lines; Kafka's clients would in thousands.
             "logging.level.org.apache.kafka=error")
         .run(arguments);

@@ -77,7 +77,7 @@ class ServiceExamplesIT {
 
   @Test
   void evQueueFetchesInFiveRunsAndThenProcessesTheFile() throws Exception {
-    script("evqueue/submit.sh", "orders.csv");
+    script("evqueue/submit.sh", "orders.csv", "orders.csv");
 
     skipWait("orders.csv", 1, 10);
     skipWait("orders.csv", 2, 10);
@@ -93,7 +93,7 @@ class ServiceExamplesIT {
 
   @Test
   void evQueueRetriesOnlyTheListedExitCode() throws Exception {
-    script("evqueue/submit.sh", "typo");
+    script("evqueue/submit.sh", "typo", "typo");
 
     assertThat(awaitJob("default/jobs/typo", "dead", 1).path("reason").asString())
         .isEqualTo("not-retryable");

@@ -53,7 +53,7 @@ final class Submissions {
       if (!sorted.conflicts().isEmpty()) {
         var conflict =
             Problems.conflict(
-                "id: a job with another type, key, value or headers already has the id '%s'"
+                "id: a job with another type, key, value, headers or origin already has the id '%s'"
                     .formatted(job.id()));
         conflict.getBody().setProperty("field", "id");
         throw conflict;

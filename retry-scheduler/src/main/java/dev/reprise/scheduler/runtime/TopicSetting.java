@@ -30,6 +30,9 @@ record TopicSetting(String name, List<String> values, Predicate<String> safe, St
   /** With this many replicas, one may fail and every record still reaches two. */
   static final short SAFE_REPLICAS = 3;
 
+  /** Kafka's default for a decompressed record is just under 2 GiB. */
+  private static final long NO_LIMIT = 2_000_000_000;
+
   private static final String EXPIRY = "records may be deleted unread";
   private static final String LOSS = "a broker's failure may lose acknowledged records";
   private static final String SIZE = "larger jobs are refused or die as too-large";
@@ -70,13 +73,22 @@ record TopicSetting(String name, List<String> values, Predicate<String> safe, St
   }
 
   /**
-   * The settings to check. The limit on decompressed records is raised but never imposed: brokers
-   * before 4.4 lack it, and one that enforces it fails the record's whole batch without a reason.
+   * The settings to check. No topic is created with a limit on decompressed records, because brokers before 4.4 lack it.
    */
   static List<TopicSetting> checked(Topics topics, String topic, int replicas) {
     List<TopicSetting> settings = of(topics, topic, replicas);
     int bytes = RecordSizes.DISPATCH;
     settings.add(atLeast(MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, bytes, bytes, SIZE));
+    if (topic.equals(topics.jobs())) {
+      // Kafka's client unpacks a record whole. A broker refuses the record's whole batch without a
+      // reason, so the limit is far above any job: a record that is merely too large is kept dead.
+      settings.add(
+          new TopicSetting(
+              MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG,
+              List.of(Integer.toString(64 << 20)),
+              present -> Long.parseLong(present) < NO_LIMIT,
+              "one record may exhaust every scheduler's memory"));
+    }
     return settings;
   }
 

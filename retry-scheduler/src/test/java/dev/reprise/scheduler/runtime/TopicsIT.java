@@ -129,7 +129,9 @@ class TopicsIT {
 
     try (var scheduler = start(topics, "reprise.scheduler.replicas=2")) {
       eventually(() -> {
-        assertThat(settings(topics.jobs())).containsEntry(SIZE, "17825792");
+        assertThat(settings(topics.jobs()))
+            .containsEntry(SIZE, "17825792")
+            .containsEntry("max.decompressed.message.bytes", "67108864");
         assertThat(settings(topics.tier("default", Tier.SLOW))).containsEntry(SIZE, "18874368");
       });
       scheduler.getBean(Lanes.class).openQueue("new");

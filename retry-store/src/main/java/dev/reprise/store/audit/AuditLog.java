@@ -47,7 +47,7 @@ public final class AuditLog {
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("before", before)
         .param("limit", limit)
-        .query((row, n) ->
+        .query((row, _) ->
             new Entry(
                 row.getLong("id"),
                 Rows.instant(row, "at"),

@@ -51,7 +51,7 @@ public final class NamedPolicies {
 
   /** The queues that have it as their default. */
   public List<String> users(String name) {
-    return sql.named("users").param("name", name).query((row, n) -> row.getString(1)).list();
+    return sql.named("users").param("name", name).query((row, _) -> row.getString(1)).list();
   }
 
   public void delete(String name) {

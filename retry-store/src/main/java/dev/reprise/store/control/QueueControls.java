@@ -18,7 +18,7 @@ public final class QueueControls {
   /** Gives false if there is no such queue. Call within {@link Database#write}. */
   public boolean change(String queue, UnaryOperator<Controls> change) {
     Optional<Controls> before =
-        sql.named("lock").param("name", queue).query((row, n) -> Controls.read(row)).optional();
+        sql.named("lock").param("name", queue).query((row, _) -> Controls.read(row)).optional();
     before.map(change).ifPresent(after -> update(queue, after));
     return before.isPresent();
   }

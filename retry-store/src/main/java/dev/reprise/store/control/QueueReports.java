@@ -48,7 +48,7 @@ public final class QueueReports {
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("after", after)
         .param("limit", limit)
-        .query((row, n) ->
+        .query((row, _) ->
             new Report(row.getString("name"), Controls.read(row), row.getInt("workers")))
         .list();
   }
@@ -56,7 +56,7 @@ public final class QueueReports {
   public List<LaneReport> lanes(List<String> queues) {
     return sql.batch("lanes", queues)
         .texts("queues", queue -> queue)
-        .query((row, n) ->
+        .query((row, _) ->
             new LaneReport(
                 row.getString("queue"),
                 row.getString("type"),

@@ -17,7 +17,7 @@ public final class Breakers {
   public Breaker lock(int lane) {
     return sql.named("lock")
         .param("lane", lane)
-        .query((row, n) ->
+        .query((row, _) ->
             new Breaker(
                 Breaker.State.of(row.getString(1)),
                 row.getLong(2),

@@ -49,7 +49,7 @@ public final class Publications {
 
   public List<Stretch> stretches() {
     RowMapper<Stretch> stretch =
-        (row, n) ->
+        (row, _) ->
             new Stretch(
                 row.getInt(1),
                 Progress.tier(row.getInt(2)),

@@ -48,7 +48,7 @@ public final class DeadJobs {
         .param("at", after == null ? null : after.atMicros())
         .param("serial", after == null ? null : after.serial())
         .param("limit", limit)
-        .query((row, n) -> new Death(row.getLong(1), row.getLong(2)))
+        .query((row, _) -> new Death(row.getLong(1), row.getLong(2)))
         .list();
   }
 
@@ -60,7 +60,7 @@ public final class DeadJobs {
         .param("afterJobs", after.jobs())
         .param("afterCause", after.cause())
         .param("limit", limit)
-        .query((row, n) ->
+        .query((row, _) ->
             new Group(
                 new Rank(row.getLong("jobs"), row.getLong("cause")),
                 Rows.instant(row, "first_seen"),
@@ -72,7 +72,7 @@ public final class DeadJobs {
   public List<Count> count(JobFilter filter) {
     return filters
         .bind(sql.named("count"), filter)
-        .query((row, n) ->
+        .query((row, _) ->
             new Count(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)))
         .list();
   }
@@ -85,7 +85,7 @@ public final class DeadJobs {
     Instant start = database.now();
     for (List<Long> page = page(filter, start, -1, size);
         !page.isEmpty();
-        page = page(filter, start, page.get(page.size() - 1), size)) {
+        page = page(filter, start, page.getLast(), size)) {
       action.accept(page);
     }
   }
@@ -97,7 +97,7 @@ public final class DeadJobs {
       return page.param("start", start.atOffset(ZoneOffset.UTC))
           .param("after", after)
           .param("limit", limit)
-          .query((row, n) -> row.getLong(1))
+          .query((row, _) -> row.getLong(1))
           .list();
     });
   }

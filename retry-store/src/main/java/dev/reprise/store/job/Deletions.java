@@ -24,7 +24,7 @@ public final class Deletions {
     return erase(
         sql.batch("discard", serials)
             .longs("serials", serial -> serial)
-            .query((row, n) -> row.getLong(1)));
+            .query((row, _) -> row.getLong(1)));
   }
 
   /** Deletes up to {@code limit} finished jobs that ended in the period, and gives the last end. */
@@ -53,7 +53,7 @@ public final class Deletions {
             .param("from", from.atOffset(ZoneOffset.UTC))
             .param("before", before.atOffset(ZoneOffset.UTC))
             .param("limit", limit)
-            .query((row, n) ->
+            .query((row, _) ->
                 new Expired(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()))
             .list();
     erase(expired.stream().map(Expired::serial).toList());
@@ -64,7 +64,7 @@ public final class Deletions {
     return sql
         .batch("erase", serials)
         .longs("serials", serial -> serial)
-        .query((row, n) -> row.getInt(1))
+        .query((row, _) -> row.getInt(1))
         .stream()
         .findFirst()
         .orElse(0);

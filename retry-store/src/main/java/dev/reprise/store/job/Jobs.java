@@ -32,7 +32,7 @@ public final class Jobs {
         .batch("load", serials)
         .longs("serials", serial -> serial)
         .param("maxPayload", maxPayload)
-        .query((row, n) -> read(row))
+        .query((row, _) -> read(row))
         .stream()
         .collect(Collectors.toMap(Job::serial, job -> job));
   }

@@ -66,7 +66,7 @@ public final class BulkReplays {
   }
 
   public Optional<BulkReplay> find(long id) {
-    return sql.named("find").param("id", id).query((row, n) -> read(row)).optional();
+    return sql.named("find").param("id", id).query((row, _) -> read(row)).optional();
   }
 
   /** The replay, if {@link #page} would list it. */
@@ -86,7 +86,7 @@ public final class BulkReplays {
         .param("author", author)
         .param("before", before)
         .param("limit", limit)
-        .query((row, n) -> read(row))
+        .query((row, _) -> read(row))
         .list();
   }
 

@@ -73,7 +73,7 @@ final class LaneFeed {
               .param("lane", lane)
               .param("number", taken / PAGE)
               .param("from", taken % PAGE + 1)
-              .query((row, n) -> Map.entry(row.getLong(1), row.getInt(2)))
+              .query((row, _) -> Map.entry(row.getLong(1), row.getInt(2)))
               .list();
     }
     List<Map.Entry<Long, Integer>> next = restOfPage.subList(0, Math.min(limit, restOfPage.size()));

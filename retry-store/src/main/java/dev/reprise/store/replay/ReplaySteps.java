@@ -70,7 +70,7 @@ public final class ReplaySteps {
 
   /** The replays that are running and, now and then, those whose jobs have not all ended. */
   public List<Long> active() {
-    return sql.named("active").query((row, n) -> row.getLong(1)).list();
+    return sql.named("active").query((row, _) -> row.getLong(1)).list();
   }
 
   /**
@@ -82,7 +82,7 @@ public final class ReplaySteps {
     return database.write(now ->
         sql.named("lock")
             .param("id", id)
-            .query((row, n) -> locked(row))
+            .query((row, _) -> locked(row))
             .optional()
             .map(replay -> step(replay, slots, now))
             .orElse(Step.NOTHING));
@@ -92,7 +92,7 @@ public final class ReplaySteps {
     List<LaneFeed> lanes =
         sql.named("lanes")
             .param("id", replay.id())
-            .query((row, n) -> new LaneFeed(sql, row))
+            .query((row, _) -> new LaneFeed(sql, row))
             .list();
     var tally = new Tally();
     observe(replay, lanes, slots, tally);

@@ -103,7 +103,7 @@ public final class Replays {
     return sql.batch(statement, serials)
         .longs("serials", serial -> serial)
         .param("valueMissing", DeadLetter.VALUE_MISSING)
-        .query((row, n) ->
+        .query((row, _) ->
             new Stopped(
                 row.getLong(1),
                 row.getInt(2),

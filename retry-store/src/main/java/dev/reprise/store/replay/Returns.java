@@ -46,7 +46,7 @@ public final class Returns {
         .ints("places", Return::place)
         .texts("queues", each -> each.mark().queue())
         .texts("ids", each -> each.mark().id())
-        .query((row, n) -> Map.entry(row.getInt(1), row.getLong(2)))
+        .query((row, _) -> Map.entry(row.getInt(1), row.getLong(2)))
         .forEach(found ->
             linked.set(found.getKey(), linked.get(found.getKey()).following(found.getValue())));
     return linked;

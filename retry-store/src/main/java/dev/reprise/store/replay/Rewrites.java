@@ -46,7 +46,7 @@ public final class Rewrites {
   public Optional<Original> original(long serial) {
     return sql.named("original")
         .param("serial", serial)
-        .query((row, n) -> {
+        .query((row, _) -> {
           String policy = row.getString(3);
           List<Header> headers = HeaderBytes.decode(row.getBytes(6));
           return new Original(
@@ -90,7 +90,7 @@ public final class Rewrites {
             sql.batch("taken", revisions.stream().filter(Revision::renamed).toList())
                 .texts("queues", revision -> revision.job().lane().queue())
                 .texts("ids", revision -> revision.job().id())
-                .query((row, n) -> List.of(row.getString(1), row.getString(2))));
+                .query((row, _) -> List.of(row.getString(1), row.getString(2))));
     List<Revision> free = new ArrayList<>();
     for (Revision revision : revisions) {
       Job job = revision.job();

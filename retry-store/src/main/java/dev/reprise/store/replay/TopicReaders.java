@@ -35,14 +35,14 @@ public final class TopicReaders {
     return sql
         .batch("answers", topics)
         .texts("topics", topic -> topic)
-        .query((row, n) -> Map.entry(row.getString(1), Jobs.list(row.getArray(2))))
+        .query((row, _) -> Map.entry(row.getString(1), Jobs.list(row.getArray(2))))
         .stream()
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   /** The topics that someone is waiting to hear about. */
   public List<String> questions() {
-    return sql.named("questions").query((row, n) -> row.getString(1)).list();
+    return sql.named("questions").query((row, _) -> row.getString(1)).list();
   }
 
   public void answer(String topic, Collection<String> groups) {

@@ -24,7 +24,7 @@ final class Watch {
     Map<Long, Standing> found = new HashMap<>();
     sql.batch("standings", serials)
         .longs("serials", serial -> serial)
-        .query((row, n) -> Map.entry(row.getLong(1), Standing.valueOf(row.getString(2))))
+        .query((row, _) -> Map.entry(row.getLong(1), Standing.valueOf(row.getString(2))))
         .forEach(job -> found.put(job.getKey(), job.getValue()));
     return new Standings(
         serials.stream().collect(groupingBy(serial -> found.getOrDefault(serial, Standing.GONE))));
@@ -35,7 +35,7 @@ final class Watch {
     return sql.named("take")
         .param("replay", replay)
         .param("pages", pages)
-        .query((row, n) -> row.getLong(1))
+        .query((row, _) -> row.getLong(1))
         .list();
   }
 

@@ -38,7 +38,7 @@ public final class AttemptLog {
         .param("serial", serial)
         .param("after", after)
         .param("limit", limit)
-        .query((row, n) ->
+        .query((row, _) ->
             new Entry(
                 row.getInt("number"),
                 row.getString("outcome"),

@@ -85,7 +85,7 @@ public final class JobSearch {
             .param("low", low)
             .param("high", high)
             .param("most", most)
-            .query((row, n) -> new Candidate(row.getLong(1), row.getBoolean(2)))
+            .query((row, _) -> new Candidate(row.getLong(1), row.getBoolean(2)))
             .list();
     Long horizon =
         candidates.stream()
@@ -117,7 +117,7 @@ public final class JobSearch {
     return filter
         .bind(sql.named("matching"))
         .param("serials", serials.toArray(Long[]::new))
-        .query((row, n) -> row.getLong(1))
+        .query((row, _) -> row.getLong(1))
         .list();
   }
 

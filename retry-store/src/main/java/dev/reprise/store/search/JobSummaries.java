@@ -36,7 +36,7 @@ public final class JobSummaries {
   public List<JobSummary> load(List<Long> serials) {
     return sql.batch("load", serials)
         .longs("serials", serial -> serial)
-        .query((row, n) -> read(row));
+        .query((row, _) -> read(row));
   }
 
   private static JobSummary read(ResultSet row) throws SQLException {

@@ -26,7 +26,7 @@ public final class Deadlines {
   public List<Ending> enforce(int limit) {
     return database.write(now -> {
       List<Ending> late =
-          sql.named("passed").param("limit", limit).query((row, n) -> read(row)).list();
+          sql.named("passed").param("limit", limit).query((row, _) -> read(row)).list();
       transitions.end(late);
       return late;
     });

@@ -29,7 +29,7 @@ public final class DeathNotices {
   public int announce(int limit, Consumer<List<DeathNotice>> announcer) {
     return database.write(now -> {
       List<DeathNotice> notices =
-          sql.named("take").param("limit", limit).query((row, n) -> read(row)).list();
+          sql.named("take").param("limit", limit).query((row, _) -> read(row)).list();
       announcer.accept(notices);
       return notices.size();
     });

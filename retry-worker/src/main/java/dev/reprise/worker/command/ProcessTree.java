@@ -1,6 +1,7 @@
 package dev.reprise.worker.command;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -41,7 +42,9 @@ final class ProcessTree {
     List<ProcessHandle> descendants = root.isAlive() ? root.descendants().toList() : List.of();
     try {
       // Java cannot signal a group. Its id is not given out again while it has a member.
-      new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + root.pid()).start().onExit().join();
+      Process kill = new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + root.pid()).start();
+      // Unlike waitFor, this outlasts an interrupt, and unlike onExit it needs no pooled thread.
+      kill.getErrorStream().transferTo(OutputStream.nullOutputStream());
       int sweeps = 1;
       while (killMarked() && sweeps < MAX_SWEEPS) {
         sweeps++;

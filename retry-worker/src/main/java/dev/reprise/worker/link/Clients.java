@@ -75,11 +75,6 @@ public final class Clients {
     var unusedProducer = new ProducerConfig(Producers.safeSettings(producer));
   }
 
-  /** A member of a queue's group. */
-  public KafkaConsumer<byte[], byte[]> member(String group, String clientId) {
-    return new KafkaConsumer<>(memberSettings(group, clientId));
-  }
-
   /** A consumer with no group, that reads only what is new. */
   KafkaConsumer<byte[], byte[]> listener(String clientId) {
     Map<String, Object> settings = new HashMap<>(consumer);

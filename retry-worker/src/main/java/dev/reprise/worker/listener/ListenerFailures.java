@@ -28,7 +28,7 @@ final class ListenerFailures {
         causes.stream()
             .filter(cause -> !isWrapper(cause))
             .findFirst()
-            .orElse(causes.get(causes.size() - 1));
+            .orElse(causes.getLast());
     return FATAL.stream().anyMatch(type -> type.isInstance(error))
         ? JobFailure.of(error).permanent()
         : new CompletionException(error);

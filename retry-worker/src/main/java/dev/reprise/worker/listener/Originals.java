@@ -96,7 +96,7 @@ final class Originals {
     @Override
     @SuppressWarnings("ReferenceEquality") // Two records may have equal headers.
     public @Nullable Object deserialize(String topic, Headers headers, ByteBuffer bytes) {
-      Original original = fetched.isEmpty() ? null : fetched.get(fetched.size() - 1);
+      Original original = fetched.isEmpty() ? null : fetched.getLast();
       if (original == null || original.identity != headers) {
         original = new Original(headers);
         fetched.add(original);
