@@ -72,7 +72,7 @@ public final class Results {
     if (values.isEmpty()) {
       return "-";
     }
-    String range = " (" + format(values.get(0)) + "-" + format(values.getLast()) + ")";
+    String range = " (" + format(values.getFirst()) + "-" + format(values.getLast()) + ")";
     return format(median(contender, label)) + (values.size() > 1 ? range : "");
   }
 

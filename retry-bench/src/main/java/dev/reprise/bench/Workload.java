@@ -27,6 +27,6 @@ public interface Workload {
 
   /** The number on the last line: by default, the first contender against the best peer. */
   default double ratio(Results results) {
-    return results.againstBestPeer(plan().contenders().get(0), plan().headline());
+    return results.againstBestPeer(plan().contenders().getFirst(), plan().headline());
   }
 }

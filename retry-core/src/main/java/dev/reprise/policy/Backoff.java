@@ -208,7 +208,7 @@ public sealed interface Backoff {
     @Override
     public long minMillis(int attempt) {
       int index = 0;
-      int covered = steps.get(0).times();
+      int covered = steps.getFirst().times();
       while (covered < attempt && index < steps.size() - 1) {
         covered += steps.get(++index).times();
       }

@@ -29,7 +29,7 @@ final class BackoffParser {
     }
     List<String> arguments = arguments(call);
     return switch (call.group(1)) {
-      case "fixed" -> Backoff.fixed(positional(arguments, 1, "fixed(10s)").get(0));
+      case "fixed" -> Backoff.fixed(positional(arguments, 1, "fixed(10s)").getFirst());
       case "random" -> {
         List<Duration> ends = positional(arguments, 2, "random(1s, 3s)");
         yield Backoff.random(ends.get(0), ends.get(1));

@@ -14,7 +14,7 @@ public final class FailedChunksException extends RuntimeException {
   FailedChunksException(List<Chunk> chunks, int items) {
     super(
         chunks.stream().mapToInt(c -> c.to() - c.from()).sum() + " of " + items + " items failed",
-        chunks.get(0).error());
+        chunks.getFirst().error());
     this.chunks = List.copyOf(chunks);
   }
 

@@ -48,17 +48,17 @@ final class Series {
     Decision decision =
         options.policy.decide(
             number, attempt.failure(), attempt.endedAt(), deadline, ThreadLocalRandom.current());
-    if (decision instanceof Decision.Die die) {
-      throw giveUp(die.reason());
-    }
-    if (!(decision instanceof Decision.Retry retry)) {
-      return null;
-    }
-    if (threshold != null && retry.delay().compareTo(threshold) > 0) {
-      throw new HandOff.Due(attempt, retry.delay(), deadline);
-    }
-    options.beforeSleep.accept(attempt, retry.delay());
-    return retry.delay();
+    return switch (decision) {
+      case Decision.Die(DeathReason reason) -> throw giveUp(reason);
+      case Decision.Ignore _ -> null;
+      case Decision.Retry(Duration delay) -> {
+        if (threshold != null && delay.compareTo(threshold) > 0) {
+          throw new HandOff.Due(attempt, delay, deadline);
+        }
+        options.beforeSleep.accept(attempt, delay);
+        yield delay;
+      }
+    };
   }
 
   /** Sleeps on the calling thread, and returns only if the next attempt may start. */

@@ -111,7 +111,7 @@ final class JobReader {
       return null;
     }
     return new Failure(
-        names.isEmpty() ? Failure.UNNAMED : names.get(0),
+        names.isEmpty() ? Failure.UNNAMED : names.getFirst(),
         names,
         message == null ? null : message.strip(),
         stack,

@@ -45,7 +45,8 @@ public final class TestServers {
 
   /** {@link #kafkaProperties} plus those of a new database; a mutable map. */
   public static Map<String, Object> properties() {
-    var database = CompletableFuture.supplyAsync(TestServers::newDatabase, Thread.ofPlatform()::start);
+    var database =
+        CompletableFuture.supplyAsync(TestServers::newDatabase, Thread.ofPlatform()::start);
     Map<String, Object> properties = kafkaProperties();
     properties.putAll(database.join().springProperties());
     return properties;

@@ -82,7 +82,8 @@ final class LocalServers implements ApplicationContextInitializer<GenericApplica
     KafkaNode node =
         KafkaNode.single(folder.kafka(), kafkaPort)
             .with(Map.of("log.flush.interval.messages", "1"));
-    var broker = CompletableFuture.supplyAsync(() -> EmbeddedKafka.start(node), Thread.ofPlatform()::start);
+    var broker =
+        CompletableFuture.supplyAsync(() -> EmbeddedKafka.start(node), Thread.ofPlatform()::start);
     context.registerBean("brokerStarted", SmartInitializingSingleton.class, () -> broker::join);
     stopAfterTheApplication(
         () -> broker.thenAccept(EmbeddedKafka::close).exceptionally(e -> null).join());

@@ -74,7 +74,7 @@ public record Chart(
 
   static Chart of(
       String title, Unit unit, List<Series> stack, List<String> ends, IntFunction<String> hint) {
-    int bars = stack.get(0).values().length;
+    int bars = stack.getFirst().values().length;
     long most =
         IntStream.range(0, bars)
             .mapToLong(bar -> stack.stream().mapToLong(series -> series.values()[bar]).sum())

@@ -24,7 +24,7 @@ record Period(String name, Duration step, Instant from) {
   private static final List<String> NAMES = List.of("1h", "6h", "24h");
 
   static Period of(@Nullable String range, Instant now) {
-    String name = requireNonNullElse(range, NAMES.get(0));
+    String name = requireNonNullElse(range, NAMES.getFirst());
     if (!NAMES.contains(name)) {
       throw InvalidFieldException.of("range", name, "is not one of " + String.join(", ", NAMES));
     }

@@ -43,6 +43,6 @@ final class Selections {
 
   /** The queue that an action with this filter is confined to, for the audit log. */
   static @Nullable String onlyQueue(@Nullable List<String> queues) {
-    return queues != null && queues.size() == 1 ? queues.get(0) : null;
+    return queues != null && queues.size() == 1 ? queues.getFirst() : null;
   }
 }

@@ -32,7 +32,7 @@ public record ErrorJson(
             .limit(Failure.MAX_NAMES)
             .toList();
     return new Failure(
-        names.isEmpty() ? Failure.UNNAMED : names.get(0),
+        names.isEmpty() ? Failure.UNNAMED : names.getFirst(),
         names,
         message,
         stackTrace,

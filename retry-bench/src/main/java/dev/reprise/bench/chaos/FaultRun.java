@@ -71,7 +71,8 @@ final class FaultRun implements AutoCloseable {
       }
       log("The clock of %s is off by %+d minutes".formatted(service.name, service.clockError()));
     }
-    int replicas = injector.describe(Cluster.TOPICS.jobs()).partitions().get(0).replicas().size();
+    int replicas =
+        injector.describe(Cluster.TOPICS.jobs()).partitions().getFirst().replicas().size();
     verdict.breachIf(
         replicas < plan.brokers(),
         Breach.UNHEALTHY,

@@ -133,7 +133,7 @@ final class Http implements Workload {
           new Dispatch(id, "default", id, "default", 1, 1, 0, 60_000, null, null, false, payload);
       Consumer<List<Result>> check =
           results -> {
-            if (results.get(0).failure() == null) {
+            if (results.getFirst().failure() == null) {
               succeeded.run();
             }
           };

@@ -99,15 +99,13 @@ final class Settlement {
       return;
     }
     attempts.add(report.attempt(AttemptRecord.outcomeOf(decision)));
-    if (decision instanceof Decision.Retry retry) {
-      Progress next =
-          job.next(
-              made, Progress.dueAfter(now, retry.delay()), Tier.after(retry.delay().toMillis()));
-      advanced.add(claims.offerRetry(report.job().with(next)).progress());
-    } else if (death != null) {
-      endings.add(Ending.dead(job, made, death, failure));
-    } else {
-      endings.add(Ending.finished(job, made, Ending.State.IGNORED));
+    switch (decision) {
+      case Decision.Retry(Duration delay) -> {
+        Progress next = job.next(made, Progress.dueAfter(now, delay), Tier.after(delay.toMillis()));
+        advanced.add(claims.offerRetry(report.job().with(next)).progress());
+      }
+      case Decision.Die(DeathReason reason) -> endings.add(Ending.dead(job, made, reason, failure));
+      case Decision.Ignore _ -> endings.add(Ending.finished(job, made, Ending.State.IGNORED));
     }
   }
 

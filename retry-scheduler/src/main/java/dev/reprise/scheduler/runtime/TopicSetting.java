@@ -73,7 +73,8 @@ record TopicSetting(String name, List<String> values, Predicate<String> safe, St
   }
 
   /**
-   * The settings to check. No topic is created with a limit on decompressed records, because brokers before 4.4 lack it.
+   * The settings to check. No topic is created with a limit on decompressed records, because
+   * brokers before 4.4 lack it.
    */
   static List<TopicSetting> checked(Topics topics, String topic, int replicas) {
     List<TopicSetting> settings = of(topics, topic, replicas);

@@ -82,13 +82,7 @@ final class FirstDecision {
   static Ending ending(NewJob job, Progress progress, Decision decision) {
     if (decision instanceof Decision.Die die) {
       Failure error = job.death() == null ? job.request().failure() : job.death().error();
-      // A listener says so of a record that it could only point to.
-      boolean tooLarge =
-          die.reason() == DeathReason.NOT_RETRYABLE
-              && error != null
-              && error.name().equals(DeathReason.TOO_LARGE.label());
-      DeathReason reason = tooLarge ? DeathReason.TOO_LARGE : die.reason();
-      return Ending.dead(progress, progress.attempts(), reason, error);
+      return Ending.dead(progress, progress.attempts(), die.reason(), error);
     }
     return Ending.finished(progress, progress.attempts(), Ending.State.IGNORED);
   }

@@ -67,7 +67,7 @@ public final class Replays {
             stopped.isEmpty() ? lock("lock-cancelled", List.of(serial)) : stopped,
             reviser(edit, mayUse, now));
     if (!result.refused().isEmpty()) {
-      throw result.refused().get(0);
+      throw result.refused().getFirst();
     }
     return !result.replayed().isEmpty();
   }

@@ -65,11 +65,11 @@ final class HandlerMethod {
   }
 
   BatchHandler batched() {
-    Class<?> taken = parameters.size() == 1 ? parameters.get(0).toClass() : Void.class;
+    Class<?> taken = parameters.size() == 1 ? parameters.getFirst().toClass() : Void.class;
     if (taken != Batch.class && taken != List.class) {
       throw new IllegalArgumentException("with batchSize, it must take one Batch or one List");
     }
-    Function<Attempt, @Nullable Object> reader = readerOf(parameters.get(0).getGeneric(0));
+    Function<Attempt, @Nullable Object> reader = readerOf(parameters.getFirst().getGeneric(0));
     return attempts -> {
       Batch<@Nullable Object> batch = attempts.<@Nullable Object>map(reader);
       return batch.size() == 0

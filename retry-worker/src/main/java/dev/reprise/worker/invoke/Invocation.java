@@ -121,7 +121,7 @@ public final class Invocation {
       return false;
     }
     thread = Thread.currentThread();
-    Attempt first = attempts.get(0);
+    Attempt first = attempts.getFirst();
     MDC.put(QUEUE, first.queue());
     if (attempts.size() == 1) {
       MDC.put(ID, first.id());
@@ -160,10 +160,10 @@ public final class Invocation {
   private void report(@Nullable Object returned, @Nullable Throwable thrown) {
     listener.accept(
         batch == null
-            ? List.of(result(attempts.get(0), returned, thrown))
+            ? List.of(result(attempts.getFirst(), returned, thrown))
             : results(batch, returned, thrown));
     if (thrown != null) {
-      LOG.debug("Failed: {}", attempts.get(0), thrown);
+      LOG.debug("Failed: {}", attempts.getFirst(), thrown);
     }
     Observation started = observation;
     if (started != null) {
@@ -176,7 +176,7 @@ public final class Invocation {
 
   private List<Result> results(
       Batch<Attempt> items, @Nullable Object returned, @Nullable Throwable thrown) {
-    Result shared = thrown == null ? null : result(attempts.get(0), null, thrown);
+    Result shared = thrown == null ? null : result(attempts.getFirst(), null, thrown);
     List<Result> results = new ArrayList<>(items.size());
     for (Batch.Item<Attempt> item : items) {
       Attempt attempt = item.attempt();

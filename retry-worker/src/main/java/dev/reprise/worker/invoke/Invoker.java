@@ -60,7 +60,7 @@ public final class Invoker {
     if (observations.isNoop()) {
       return null;
     }
-    Attempt first = attempts.get(0);
+    Attempt first = attempts.getFirst();
     boolean single = attempts.size() == 1;
     var context =
         new ReceiverContext<Attempt>(

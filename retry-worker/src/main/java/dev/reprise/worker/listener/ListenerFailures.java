@@ -25,10 +25,7 @@ final class ListenerFailures {
   static RuntimeException asThrown(Exception thrown) {
     List<Throwable> causes = Failure.causes(thrown);
     Throwable error =
-        causes.stream()
-            .filter(cause -> !isWrapper(cause))
-            .findFirst()
-            .orElse(causes.getLast());
+        causes.stream().filter(cause -> !isWrapper(cause)).findFirst().orElse(causes.getLast());
     return FATAL.stream().anyMatch(type -> type.isInstance(error))
         ? JobFailure.of(error).permanent()
         : new CompletionException(error);

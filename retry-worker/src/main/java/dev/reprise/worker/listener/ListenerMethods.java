@@ -32,6 +32,6 @@ record ListenerMethods(Class<?> type, List<Method> methods, boolean classLevel) 
 
   @Override
   public String toString() {
-    return ClassUtils.getShortName(type) + (classLevel ? "" : "." + methods.get(0).getName());
+    return ClassUtils.getShortName(type) + (classLevel ? "" : "." + methods.getFirst().getName());
   }
 }

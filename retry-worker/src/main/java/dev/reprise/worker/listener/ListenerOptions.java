@@ -38,7 +38,7 @@ final class ListenerOptions {
   @Nullable Chosen of(ListenerMethods listener) {
     DurableRetry annotation = find(listener.type());
     if (!listener.classLevel()) {
-      DurableRetry own = find(listener.methods().get(0));
+      DurableRetry own = find(listener.methods().getFirst());
       annotation = own == null ? annotation : own;
     }
     if (annotation == null ? !defaults.all() : !annotation.enabled()) {

@@ -28,7 +28,7 @@ final class Call {
   }
 
   Task.Line line() {
-    return tasks.get(0).line();
+    return tasks.getFirst().line();
   }
 
   void begin(Invocation started, long nanos) {
@@ -52,7 +52,7 @@ final class Call {
   }
 
   void abortIfLate(long nanos) {
-    long limit = tasks.get(0).job().timeoutMillis();
+    long limit = tasks.getFirst().job().timeoutMillis();
     if (invocation != null && TimeUnit.NANOSECONDS.toMillis(nanos - startedNanos) >= limit) {
       abort(
           "timeout", "The attempt took longer than " + Durations.format(Duration.ofMillis(limit)));

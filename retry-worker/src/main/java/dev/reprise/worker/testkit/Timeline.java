@@ -102,7 +102,7 @@ final class Timeline {
     List<Attempt> attempts = jobs.stream().map(KitJob::nextAttempt).toList();
     Invocation call = invoker.prepare(route, attempts, ended::complete);
     call.run();
-    long patience = Math.min(attempts.get(0).timeout().toMillis(), LONGEST_FUTURE.toMillis());
+    long patience = Math.min(attempts.getFirst().timeout().toMillis(), LONGEST_FUTURE.toMillis());
     if (ended
         .copy()
         .completeOnTimeout(List.of(), patience, TimeUnit.MILLISECONDS)
@@ -127,7 +127,7 @@ final class Timeline {
     if (!then.isEmpty()) {
       Payload own = job.request.payload();
       FailedJob next =
-          FailedJob.of(job.request.queue(), then.get(0), result.bytes())
+          FailedJob.of(job.request.queue(), then.getFirst(), result.bytes())
               .key(own.key())
               .attemptsMade(0)
               .then(then.subList(1, then.size()).toArray(String[]::new));
@@ -139,16 +139,18 @@ final class Timeline {
   private void decide(KitJob job, @Nullable Failure failure, @Nullable Instant notBefore) {
     int spent = job.attempts - job.attemptsBeforeReplay;
     Decision decision = job.policy.decide(spent, failure, notBefore, now, job.deadline, random);
-    if (decision instanceof Decision.Retry retry) {
-      job.state = KitJob.State.WAITING;
-      job.wait = retry.delay();
-      job.due = now.plus(retry.delay());
-      waiting.computeIfAbsent(job.due, time -> new ArrayDeque<>()).add(job);
-    } else if (decision instanceof Decision.Die die) {
-      job.state = KitJob.State.DEAD;
-      job.reason = die.reason();
-    } else {
-      job.state = KitJob.State.IGNORED;
+    switch (decision) {
+      case Decision.Retry(Duration delay) -> {
+        job.state = KitJob.State.WAITING;
+        job.wait = delay;
+        job.due = now.plus(delay);
+        waiting.computeIfAbsent(job.due, _ -> new ArrayDeque<>()).add(job);
+      }
+      case Decision.Die(var reason) -> {
+        job.state = KitJob.State.DEAD;
+        job.reason = reason;
+      }
+      case Decision.Ignore _ -> job.state = KitJob.State.IGNORED;
     }
   }
 }
