@@ -39,6 +39,8 @@ public final class StandaloneApplication {
             "logging.level.dev.reprise=info",
             // Kafka logs an error whenever a poll is ended for its size.
             "logging.level.org.apache.kafka.clients.consumer.internals.CompletedFetch=off",
+            // After a quick start the embedded controller may ask to register before it is active.
+            "logging.level.kafka.server.ControllerApis=off",
             // These log every attempt to reconnect. Reprise reports an outage itself.
             "logging.level.kafka=error",
             "logging.level.state.change.logger=error",
