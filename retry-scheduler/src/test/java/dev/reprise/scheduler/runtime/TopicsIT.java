@@ -162,6 +162,7 @@ class TopicsIT {
         assertThat(upkeep.audit.warnings())
             .satisfiesExactlyInAnyOrder(
                 jobs -> assertThat(jobs).contains(topics.jobs(), "is 8388608", "AlterConfigs"),
+                jobs -> assertThat(jobs).contains(topics.jobs(), "memory", "AlterConfigs"),
                 tiers ->
                     assertThat(tiers).contains(slow, "is 8388608", ManagedBrokerPolicy.REFUSAL));
       });
