@@ -2,6 +2,7 @@ package dev.reprise.worker.link;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reprise.consumer.Recovery;
 import dev.reprise.producer.Producers;
 import dev.reprise.wire.Outage;
 import dev.reprise.wire.Pulse;
@@ -81,6 +82,8 @@ public final class PulseReader implements AutoCloseable {
     KafkaConsumer<byte[], byte[]> consumer = clients.listener(clientId);
     try {
       reading = consumer;
+      // With no scheduler there is no pulse to read, and going on without a failure must do.
+      var recovery = new Recovery(loop.outage(), () -> true);
       while (loop.isRunning()) {
         if (consumer.assignment().isEmpty()) {
           assign(consumer);
@@ -88,6 +91,7 @@ public final class PulseReader implements AutoCloseable {
           consumer.poll(POLL).forEach(record -> hear(record.value()));
         }
         checkSilence(consumer);
+        recovery.polled();
       }
     } finally {
       consumer.close(CloseOptions.timeout(Duration.ZERO));
@@ -97,7 +101,6 @@ public final class PulseReader implements AutoCloseable {
   /** Only new pulses are read: an old one would set the clock back, and let deadlines slip. */
   private void assign(KafkaConsumer<byte[], byte[]> consumer) {
     List<PartitionInfo> partitions = consumer.partitionsFor(topic, PATIENCE);
-    loop.outage().succeeded();
     missing = partitions.isEmpty() ? Producers.missingTopic(topics, topic) : null;
     if (partitions.isEmpty()) {
       loop.rest(500);
@@ -114,6 +117,7 @@ public final class PulseReader implements AutoCloseable {
       latest = pulse;
       heardAt = System.nanoTime();
       silence.succeeded();
+      loop.outage().succeeded();
     } catch (WireFormatException e) {
       LOG.debug("Skipped an unreadable record on {}: {}", topic, e.getMessage());
     }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -197,18 +198,21 @@ class GroupIT {
     }
   }
 
-  @Test
-  void aConsumerThatKeepsFailingIsAProblemThroughout() {
+  @ParameterizedTest
+  @ValueSource(strings = {".retry.q.fast", ".control"})
+  void aConsumerThatKeepsFailingIsAProblemThroughout(String ofTopic) {
+    String topic = scheduler.topics.prefix() + ofTopic;
+    var failures = new AtomicInteger();
+    MissingCodec.FAILURES.put(topic, failures);
     scheduler.createQueue("q", 1);
     try (var worker = worker("w").with("interceptor.classes", MissingCodec.class.getName())) {
       job().send();
-      int before = MissingCodec.FAILURES.get();
       worker.start(handler);
       eventually().until(() -> worker.problem().orElse("").contains("zstd"));
 
       eventually()
           .failFast(() -> assertThat(worker.problem()).isPresent())
-          .until(() -> MissingCodec.FAILURES.get() > before + 1);
+          .until(() -> failures.get() >= 3);
     }
   }
 
@@ -237,14 +241,19 @@ class GroupIT {
     }
   }
 
-  /** Fails every poll that holds a record, as a codec that cannot be loaded does. */
+  /** Fails every poll with a record of a listed topic, as a codec that cannot be loaded does. */
   public static final class MissingCodec implements ConsumerInterceptor<byte[], byte[]> {
-    static final AtomicInteger FAILURES = new AtomicInteger();
+    static final Map<String, AtomicInteger> FAILURES = new ConcurrentHashMap<>();
 
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> polled) {
-      FAILURES.incrementAndGet();
-      throw new UnsatisfiedLinkError("no zstd here");
+      for (TopicPartition partition : polled.partitions()) {
+        if (FAILURES.get(partition.topic()) instanceof AtomicInteger failures) {
+          failures.incrementAndGet();
+          throw new UnsatisfiedLinkError("no zstd here");
+        }
+      }
+      return polled;
     }
 
     @Override
