@@ -248,7 +248,8 @@ class GroupIT {
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> polled) {
       for (TopicPartition partition : polled.partitions()) {
-        if (FAILURES.get(partition.topic()) instanceof AtomicInteger failures) {
+        AtomicInteger failures = FAILURES.get(partition.topic());
+        if (failures != null) {
           failures.incrementAndGet();
           throw new UnsatisfiedLinkError("no zstd here");
         }
