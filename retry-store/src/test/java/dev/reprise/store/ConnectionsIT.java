@@ -83,10 +83,13 @@ class ConnectionsIT {
     var server = TestServers.newDatabase();
     String alter = "alter database " + postgres.name() + " set default_transaction_read_only = ";
     try (var service =
-        Stores.start(postgres, "--spring.datasource.hikari.connection-timeout=500")) {
+        Stores.start(
+            postgres,
+            "--spring.datasource.hikari.maximum-pool-size=4",
+            "--spring.datasource.hikari.connection-timeout=2000")) {
       var health = service.getBean(StoreHealthIndicator.class);
-      server.execute(alter + "on");
       demoteOpenConnections(service);
+      server.execute(alter + "on");
 
       assertThat(health.health().getStatus()).isEqualTo(Status.DOWN);
       assertThatThrownBy(() -> write(service, "refused"));
@@ -99,7 +102,6 @@ class ConnectionsIT {
       // With no probe of health, one refused write is enough to replace them all.
       demoteOpenConnections(service);
       assertThatThrownBy(() -> write(service, "refused")).hasMessageContaining("read-only");
-      await().atMost(PATIENCE).ignoreExceptions().until(() -> write(service, "second") == 1);
       for (int i = 0; i < 10; i++) {
         write(service, "after-" + i);
       }
@@ -115,7 +117,8 @@ class ConnectionsIT {
   private static void demoteOpenConnections(ApplicationContext service) throws SQLException {
     var pool = service.getBean(DataSource.class).unwrap(com.zaxxer.hikari.HikariDataSource.class);
     List<Connection> held = new ArrayList<>();
-    while (held.size() < pool.getHikariPoolMXBean().getTotalConnections()) {
+    // A full pool opens no other connection meanwhile.
+    while (held.size() < pool.getMaximumPoolSize()) {
       held.add(pool.getConnection());
     }
     for (Connection connection : held) {

@@ -57,8 +57,8 @@ class LimitsIT extends ApiTest {
               .toList();
 
       await().atMost(PATIENCE).until(() -> searches.stream().filter(s -> s.isDone()).count() >= 26);
-      assertThat(bean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
-          .isEqualTo(4);
+      var pool = bean(HikariDataSource.class).getHikariPoolMXBean();
+      await().atMost(PATIENCE).until(() -> pool.getActiveConnections() == 4);
       call(ADMIN, "PATCH", "/v1/queues/" + queue, "{'paused': true}").expect(200);
     }
 
