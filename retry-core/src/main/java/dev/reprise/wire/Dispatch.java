@@ -16,6 +16,7 @@ import tools.jackson.core.JsonParser;
  * @param maxAttempts the number of the last attempt that the policy allows; null if unlimited
  * @param deadline the attempt must not start after this
  * @param passResult whether a follow-on job takes the result as its value
+ * @param terms null from a scheduler of release 0.1
  */
 public record Dispatch(
     String ticket,
@@ -29,9 +30,28 @@ public record Dispatch(
     @Nullable Long deadline,
     @Nullable Origin origin,
     boolean passResult,
-    Payload payload) {
+    Payload payload,
+    @Nullable Terms terms) {
 
   public static final String HEADER = "reprise-dispatch";
+
+  /** The attempt after this one, for a worker that runs it itself. */
+  public Dispatch next(long due) {
+    return new Dispatch(
+        ticket,
+        queue,
+        id,
+        type,
+        attempt + 1,
+        maxAttempts,
+        due,
+        timeoutMillis,
+        deadline,
+        origin,
+        passResult,
+        payload,
+        terms);
+  }
 
   public ProducerRecord<byte[], byte[]> toRecord(String topic, int partition) {
     ProducerRecord<byte[], byte[]> record = payload.toRecord(topic, partition);
@@ -78,6 +98,11 @@ public record Dispatch(
     if (passResult) {
       out.writeBooleanProperty("passResult", true);
     }
+    if (terms != null) {
+      out.writeObjectPropertyStart("terms");
+      terms.write(out);
+      out.writeEndObject();
+    }
     TraceHeaders.writeCopies(out, "traceHeaders", payload.headers());
   }
 
@@ -94,6 +119,7 @@ public record Dispatch(
     Long deadline = null;
     Origin origin = null;
     boolean passResult = false;
+    Terms terms = null;
     List<Header> headers = payload.headers();
     for (String field = Json.first(in); field != null; field = Json.next(in)) {
       switch (field) {
@@ -109,6 +135,7 @@ public record Dispatch(
         case "deadline" -> deadline = Json.millis(in);
         case "origin" -> origin = Origin.read(in);
         case "passResult" -> passResult = in.getBooleanValue();
+        case "terms" -> terms = Terms.read(in);
         case "traceHeaders" -> headers = TraceHeaders.restore(headers, TraceHeaders.readCopies(in));
         default -> in.skipChildren();
       }
@@ -126,6 +153,7 @@ public record Dispatch(
         deadline,
         origin,
         passResult,
-        new Payload(payload.key(), payload.value(), headers));
+        new Payload(payload.key(), payload.value(), headers),
+        terms);
   }
 }

@@ -83,6 +83,27 @@ public record JobRequest(
     return JobWriter.write(this);
   }
 
+  /**
+   * The job that this one's success starts, with no id yet. It has the same key, headers, tags,
+   * policy, order and origin, and the result as its value.
+   */
+  public JobRequest followOn(byte @Nullable [] result) {
+    return new JobRequest(
+        queue,
+        then.getFirst(),
+        null,
+        policyName,
+        policy,
+        null,
+        0,
+        null,
+        tags,
+        then.subList(1, then.size()),
+        ordered,
+        origin,
+        new Payload(payload.key(), result, payload.headers()));
+  }
+
   public JobRequest withOrigin(@Nullable Origin other) {
     return new JobRequest(
         queue,

@@ -14,6 +14,9 @@ import tools.jackson.core.JsonParser;
  * JSON. Times are milliseconds since the epoch, and serve the history alone.
  *
  * @param failure present exactly when the kind is {@link Kind#FAILED}
+ * @param attempt the number of the attempt that ran; 0 stands for the job's next one
+ * @param retryAt when the worker will itself run the next attempt, under the same ticket
+ * @param suspicion of a returned job: how far it is suspected of having killed a worker
  */
 public record Outcome(
     String ticket,
@@ -22,7 +25,10 @@ public record Outcome(
     @Nullable Long startedAt,
     @Nullable Long endedAt,
     @Nullable Failure failure,
-    byte @Nullable [] result) {
+    byte @Nullable [] result,
+    int attempt,
+    @Nullable Long retryAt,
+    int suspicion) {
 
   /** The bytes of a result that the history keeps. */
   public static final int MAX_KEPT_RESULT = 4096;
@@ -63,6 +69,26 @@ public record Outcome(
     if ((kind == Kind.FAILED) != (failure != null)) {
       throw new WireFormatException("error must be given if, and only if, the outcome is failed");
     }
+    if (retryAt != null && kind != Kind.FAILED) {
+      throw new WireFormatException("retryAt is only for a failure");
+    }
+  }
+
+  /** An outcome that needs no {@link Terms}. */
+  public Outcome(
+      String ticket,
+      Kind kind,
+      @Nullable String worker,
+      @Nullable Long startedAt,
+      @Nullable Long endedAt,
+      @Nullable Failure failure,
+      byte @Nullable [] result) {
+    this(ticket, kind, worker, startedAt, endedAt, failure, result, 0, null, 0);
+  }
+
+  /** Whether a handler ran, and so an attempt was spent. */
+  public boolean ran() {
+    return kind == Kind.SUCCEEDED || kind == Kind.FAILED;
   }
 
   /** A failure of which nothing else is known. */
@@ -72,7 +98,14 @@ public record Outcome(
 
   /** The record, on a partition that the producer picks if {@code partition} is null. */
   public ProducerRecord<byte[], byte[]> toRecord(String topic, @Nullable Integer partition) {
-    return new ProducerRecord<>(topic, partition, ticket.getBytes(UTF_8), Json.write(this::write));
+    return new ProducerRecord<>(
+        topic,
+        partition,
+        ticket.getBytes(UTF_8),
+        Json.write(out -> {
+          out.writeNumberProperty("v", Json.VERSION);
+          write(out);
+        }));
   }
 
   /** Reads an outcome's JSON, or throws {@link WireFormatException}. */
@@ -80,8 +113,7 @@ public record Outcome(
     return Json.read(json, in -> read(ticket, in));
   }
 
-  private void write(JsonGenerator out) {
-    out.writeNumberProperty("v", Json.VERSION);
+  void write(JsonGenerator out) {
     out.writeStringProperty("outcome", kind.label);
     Json.optional(out, "worker", worker);
     if (startedAt != null) {
@@ -98,10 +130,24 @@ public record Outcome(
     if (result != null) {
       out.writeBinaryProperty("result", result);
     }
+    if (attempt > 0) {
+      out.writeNumberProperty("attempt", attempt);
+    }
+    if (retryAt != null) {
+      out.writeNumberProperty("retryAt", retryAt);
+    }
+    if (suspicion > 0) {
+      out.writeNumberProperty("suspicion", suspicion);
+    }
   }
 
-  private static Outcome read(String ticket, JsonParser in) {
-    int version = 0;
+  /** With no key, this reads an item of a batch, which names its ticket and has no version. */
+  static Outcome read(@Nullable String key, JsonParser in) {
+    int version = key == null ? Json.VERSION : 0;
+    String ticket = key;
+    int attempt = 0;
+    Long retryAt = null;
+    int suspicion = 0;
     Kind kind = null;
     String worker = null;
     Long startedAt = null;
@@ -116,12 +162,25 @@ public record Outcome(
         case "startedAt" -> startedAt = Json.millis(in);
         case "endedAt" -> endedAt = Json.millis(in);
         case "error" -> failure = FailureJson.read(in);
+        case "ticket" -> ticket = key == null ? Json.string(in) : key;
+        case "attempt" -> attempt = in.getIntValue();
+        case "retryAt" -> retryAt = Json.millis(in);
+        case "suspicion" -> suspicion = Math.clamp(in.getIntValue(), 0, Short.MAX_VALUE);
         case "result" -> result = in.getBinaryValue();
         default -> in.skipChildren();
       }
     }
     Json.checkVersion(version);
     return new Outcome(
-        ticket, Json.required(kind, "outcome"), worker, startedAt, endedAt, failure, result);
+        Json.required(ticket, "ticket"),
+        Json.required(kind, "outcome"),
+        worker,
+        startedAt,
+        endedAt,
+        failure,
+        result,
+        attempt,
+        retryAt,
+        suspicion);
   }
 }

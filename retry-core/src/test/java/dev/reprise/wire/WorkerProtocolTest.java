@@ -37,7 +37,19 @@ class WorkerProtocolTest {
 
   private static Dispatch dispatch(Payload payload) {
     return new Dispatch(
-        "t", "q", "a\"b", "charge", 2, 5, 1, 300, 9L, Samples.ORIGIN, true, payload);
+        "t",
+        "q",
+        "a\"b",
+        "charge",
+        2,
+        5,
+        1,
+        300,
+        9L,
+        Samples.ORIGIN,
+        true,
+        payload,
+        new Terms(3, true, true, 2, "backoff=1s", 1));
   }
 
   private static Outcome failed(Failure failure, byte[] result) {
@@ -96,6 +108,27 @@ class WorkerProtocolTest {
     assertThat(read).isEqualTo(failed(failure, read.result()));
   }
 
+  @Property(seed = "5", tries = 100)
+  void aBatchReadsBackInItsOrder(@ForAll("failures") Failure failure) {
+    List<Outcome> outcomes =
+        List.of(
+            new Outcome("a", Outcome.Kind.FAILED, "w", 1L, 2L, failure, null, 2, 102L, 0),
+            new Outcome("b", Outcome.Kind.RETURNED, null, null, null, null, null, 0, null, 1),
+            new Outcome("a", Outcome.Kind.SUCCEEDED, "w", 102L, 103L, null, null, 3, null, 0));
+
+    assertThat(OutcomeBatch.read(OutcomeBatch.toRecord(outcomes, "o", 0).value()))
+        .isEqualTo(outcomes);
+  }
+
+  @Test
+  void aPulseAndAListOfHandlersReadBack() {
+    var pulse = new Pulse(Instant.ofEpochMilli(5), 4L, Set.of("a"), Set.of("b"), Set.of("1.2"));
+    var handlers = new HandlerList("q", List.of("charge", "refund"));
+
+    assertThat(Pulse.fromJson(pulse.toJson())).isEqualTo(pulse);
+    assertThat(HandlerList.read(handlers.toRecord("o").value())).isEqualTo(handlers);
+  }
+
   @Property(seed = "3", tries = 3000)
   void damagedJsonIsReadOrRefusedAsAFormatError(@ForAll long seed) {
     var damage = new Damage(seed);
@@ -105,7 +138,13 @@ class WorkerProtocolTest {
 
     readOrRefuse(damage.to(outcome.toRecord("o", 0).value()), json -> Outcome.read("t", json));
     readOrRefuse(
-        damage.to(new Pulse(Instant.ofEpochMilli(1), Set.of("a")).toJson()), Pulse::fromJson);
+        damage.to(
+            new Pulse(Instant.ofEpochMilli(1), null, Set.of("a"), Set.of(), Set.of()).toJson()),
+        Pulse::fromJson);
+    readOrRefuse(
+        damage.to(OutcomeBatch.toRecord(List.of(outcome), "o", 0).value()), OutcomeBatch::read);
+    readOrRefuse(
+        damage.to(new HandlerList("q", List.of("t")).toRecord("o").value()), HandlerList::read);
     readOrRefuse(damage.to(Samples.ORIGIN.toJson()), Origin::fromJson);
     readOrRefuse(
         damage.to(tier.headers().lastHeader(Dispatch.HEADER).value()),
@@ -147,7 +186,9 @@ class WorkerProtocolTest {
 
   @Test
   void aPulseReadsBack() {
-    Pulse pulse = new Pulse(Instant.ofEpochSecond(5, 123_456_000), Set.of("a", "b"));
+    Pulse pulse =
+        new Pulse(
+            Instant.ofEpochSecond(5, 123_456_000), null, Set.of("a", "b"), Set.of(), Set.of());
 
     assertThat(Pulse.fromJson(pulse.toJson())).isEqualTo(pulse);
   }

@@ -164,7 +164,8 @@ public final class StandIn implements AutoCloseable {
         send(
             new ProducerRecord<>(
                 topics.control(),
-                new Pulse(Instant.ofEpochMilli(now()), Set.copyOf(paused)).toJson()));
+                new Pulse(Instant.ofEpochMilli(now()), null, Set.copyOf(paused), Set.of(), Set.of())
+                    .toJson()));
         for (var record : consumer.poll(Duration.ofMillis(100))) {
           String ticket = new String(record.key(), UTF_8);
           outcomes

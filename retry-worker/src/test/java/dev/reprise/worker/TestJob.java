@@ -120,7 +120,8 @@ public final class TestJob {
         deadline,
         origin,
         passResult,
-        payload);
+        payload,
+        null);
   }
 
   public Attempt attempt() {

@@ -130,7 +130,8 @@ final class Http implements Workload {
       String id = Values.idOf(Values.jobOf(value));
       var payload = new Payload(id.getBytes(UTF_8), value, List.of());
       var job =
-          new Dispatch(id, "default", id, "default", 1, 1, 0, 60_000, null, null, false, payload);
+          new Dispatch(
+              id, "default", id, "default", 1, 1, 0, 60_000, null, null, false, payload, null);
       Consumer<List<Result>> check =
           results -> {
             if (results.getFirst().failure() == null) {

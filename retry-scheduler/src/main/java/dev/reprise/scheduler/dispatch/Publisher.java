@@ -205,6 +205,7 @@ final class Publisher {
         progress.deadline(),
         job.origin(),
         !job.then().isEmpty(),
-        requireNonNull(job.payload()));
+        requireNonNull(job.payload()),
+        null);
   }
 }

@@ -20,7 +20,7 @@ final class Pulses {
   private final KafkaClients kafka;
   private final Windows windows;
   private final Lease lease;
-  private Pulse last = new Pulse(Instant.EPOCH, Set.of());
+  private Pulse last = new Pulse(Instant.EPOCH, null, Set.of(), Set.of(), Set.of());
 
   Pulses(KafkaClients kafka, Windows windows, Lease lease, Chores chores) {
     this.kafka = kafka;
@@ -41,7 +41,13 @@ final class Pulses {
             .filter(QueueStatus::paused)
             .map(QueueStatus::name)
             .collect(toSet());
-    var pulse = new Pulse(Instant.EPOCH.plusNanos(1000 * lease.clock().micros()), paused);
+    var pulse =
+        new Pulse(
+            Instant.EPOCH.plusNanos(1000 * lease.clock().micros()),
+            null,
+            paused,
+            Set.of(),
+            Set.of());
     if (!paused.equals(last.paused())
         || Duration.between(last.now(), pulse.now()).abs().toMillis() >= EVERY_MILLIS) {
       KafkaClients.resultOf(

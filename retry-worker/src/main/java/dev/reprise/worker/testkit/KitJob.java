@@ -105,7 +105,8 @@ public final class KitJob {
             deadline == null ? null : deadline.toEpochMilli(),
             request.origin(),
             !request.then().isEmpty(),
-            request.payload()));
+            request.payload(),
+            null));
   }
 
   @Override

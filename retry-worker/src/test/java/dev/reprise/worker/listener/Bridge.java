@@ -139,7 +139,8 @@ final class Bridge implements AutoCloseable {
             null,
             job.origin(),
             false,
-            job.payload());
+            job.payload(),
+            null);
     Route route = application.getBean(Handlers.class).find(job.queue(), job.type()).orElseThrow();
     return application
         .getBean(Invoker.class)

@@ -89,7 +89,8 @@ class CrewTest {
     synchronized Call dueIn(long millis) {
       long dueAt = now() + millis;
       var payload = new Payload(null, null, List.of());
-      var job = new Dispatch("", "q", "id", "t", 1, null, dueAt, 1000, null, null, false, payload);
+      var job =
+          new Dispatch("", "q", "id", "t", 1, null, dueAt, 1000, null, null, false, payload, null);
       var call = new Call(LANE, List.of(new Task(job, Task.Line.FAST, new Receipt())));
       early.computeIfAbsent(dueAt, time -> new ArrayList<>()).add(call);
       passOnDue();
