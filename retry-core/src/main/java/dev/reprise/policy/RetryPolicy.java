@@ -231,7 +231,7 @@ public final class RetryPolicy {
   }
 
   /** Cuts the range at the maximum, because clamping each draw would pile jobs up on one value. */
-  private Wait waitAfter(int attempt) {
+  public Wait waitAfter(int attempt) {
     long most = Math.min(jitter.maxMillis(backoff.maxMillis(attempt)), backoff.max().toMillis());
     return new Wait(attempt, jitter.minMillis(backoff.minMillis(attempt)), most);
   }

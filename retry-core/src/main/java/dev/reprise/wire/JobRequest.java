@@ -104,6 +104,23 @@ public record JobRequest(
         new Payload(payload.key(), result, payload.headers()));
   }
 
+  public JobRequest withId(String other) {
+    return new JobRequest(
+        queue,
+        type,
+        other,
+        policyName,
+        policy,
+        failure,
+        attemptsMade,
+        notBefore,
+        tags,
+        then,
+        ordered,
+        origin,
+        payload);
+  }
+
   public JobRequest withOrigin(@Nullable Origin other) {
     return new JobRequest(
         queue,

@@ -4,7 +4,7 @@ import static dev.reprise.scheduler.Rig.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.scheduler.dispatch.Window;
+import dev.reprise.scheduler.dispatch.QueueWindow;
 import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Payload;
@@ -40,7 +40,7 @@ class ControlsIT {
     TestQueue queue = rig.queue("rate_per_second = 50");
     rig.awaitWindows(queue.name(), window -> window.status().isLimited());
     try (var worker = queue.worker(FakeWorker::succeed)) {
-      rig.awaitWindows(queue.name(), Window::isOpen);
+      rig.awaitWindows(queue.name(), QueueWindow::isOpen);
       long start = System.currentTimeMillis();
       queue.submitMany(100, "attempts-made=0");
       queue.awaitCount("succeeded", 100);

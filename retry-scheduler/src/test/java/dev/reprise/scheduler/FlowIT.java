@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.reprise.policy.Failure;
+import dev.reprise.store.Database;
 import dev.reprise.store.job.Transitions;
 import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Header;
@@ -70,7 +71,7 @@ class FlowIT {
     try (var worker = queue.worker(FakeWorker::succeed)) {
       queue.submit("a", "backoff=1h");
       queue.awaitState("a", "waiting");
-      rig.bean(Transitions.class).runNow(queue.serial("a"));
+      rig.bean(Database.class).write(_ -> rig.bean(Transitions.class).runNow(queue.serial("a")));
       queue.awaitState("a", "succeeded");
 
       assertThat(worker.runs)

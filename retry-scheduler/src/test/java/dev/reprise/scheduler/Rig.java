@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reprise.embedded.TestServers;
 import dev.reprise.producer.Producers;
-import dev.reprise.scheduler.dispatch.Window;
-import dev.reprise.scheduler.dispatch.Windows;
+import dev.reprise.scheduler.dispatch.QueueWindow;
+import dev.reprise.scheduler.dispatch.QueueWindows;
 import dev.reprise.scheduler.runtime.Offsets;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.Database;
@@ -142,11 +142,11 @@ final class Rig implements AutoCloseable {
   }
 
   /** Waits until every scheduler's view of the queue is as wanted. */
-  void awaitWindows(String queue, Predicate<Window> wanted) {
+  void awaitWindows(String queue, Predicate<QueueWindow> wanted) {
     eventually()
         .until(() ->
             schedulers.stream()
-                .map(scheduler -> scheduler.getBean(Windows.class).of(queue))
+                .map(scheduler -> scheduler.getBean(QueueWindows.class).of(queue))
                 .allMatch(window -> window != null && wanted.test(window)));
   }
 

@@ -20,6 +20,8 @@ public final class Database {
   private static final TransactionDefinition OF_ITS_OWN =
       new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
 
+  private static final ScopedValue<Instant> WRITE = ScopedValue.newInstance();
+
   private final DataSource connections;
   private final PlatformTransactionManager transactions;
   private final Sql sql;
@@ -34,6 +36,17 @@ public final class Database {
     return new Sql(connections, owner);
   }
 
+  /** Statements that are part of a larger change. Each refuses to run outside {@link #write}. */
+  public Sql transactionalStatementsOf(Class<?> owner) {
+    return new Sql(connections, owner, Database::requireWrite);
+  }
+
+  private static void requireWrite() {
+    if (!WRITE.isBound()) {
+      throw new IllegalStateException("This change is only safe within Database.write");
+    }
+  }
+
   /**
    * Runs the work in a transaction of its own, and again if it loses a race with another: a
    * deadlock, a duplicate key or a stale read. The work is given the database's time.
@@ -44,7 +57,10 @@ public final class Database {
   public <T> T write(Function<Instant, T> work) {
     for (int tries = 1; ; tries++) {
       try {
-        return inTransaction(() -> work.apply(time("begin")));
+        return inTransaction(() -> {
+          Instant now = time("begin");
+          return ScopedValue.where(WRITE, now).call(() -> work.apply(now));
+        });
       } catch (ConcurrencyFailureException | DuplicateKeyException e) {
         if (tries == TRIES) {
           throw e;

@@ -27,9 +27,15 @@ public final class Sql {
 
   private final JdbcTemplate template;
   private final JdbcClient jdbc;
+  private final Runnable precondition;
   private final Map<String, String> statements = new HashMap<>();
 
   public Sql(DataSource connections, Class<?> owner) {
+    this(connections, owner, () -> {});
+  }
+
+  Sql(DataSource connections, Class<?> owner, Runnable precondition) {
+    this.precondition = precondition;
     template = new JdbcTemplate(connections);
     jdbc = JdbcClient.create(template);
     try {
@@ -44,6 +50,7 @@ public final class Sql {
   }
 
   String text(String name) {
+    precondition.run();
     return requireNonNull(statements.get(name), name);
   }
 

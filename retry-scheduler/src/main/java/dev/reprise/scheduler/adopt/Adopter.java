@@ -11,7 +11,6 @@ import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.policy.PolicyText;
 import dev.reprise.scheduler.intake.Intake;
 import dev.reprise.scheduler.intake.Placeholders;
-import dev.reprise.scheduler.runtime.BatchConsumers;
 import dev.reprise.scheduler.runtime.BatchHandler;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.accept.Admission;
@@ -26,9 +25,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ import org.springframework.stereotype.Component;
 
 /** Makes a job of each record on the adopted topics. */
 @Component
-final class Adopter implements BatchHandler {
+public final class Adopter implements BatchHandler {
   private static final Logger LOG = LoggerFactory.getLogger(Adopter.class);
 
   /** Two topics may hold the same record at the same place, so an id starts with its topic. */
@@ -57,13 +58,15 @@ final class Adopter implements BatchHandler {
   private final Intake intake;
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
-  Adopter(Environment environment, KafkaClients kafka, BatchConsumers consumers, Intake intake) {
+  Adopter(Environment environment, KafkaClients kafka, Intake intake) {
     this.intake = intake;
     rules = new Rules(environment, kafka.topics());
     sources = new Sources(kafka);
-    if (!rules.isEmpty()) {
-      consumers.read("adopt", rules.topics(), this);
-    }
+  }
+
+  /** The names of the topics to adopt, if there are any. */
+  public Optional<Pattern> topics() {
+    return rules.isEmpty() ? Optional.empty() : Optional.of(rules.topics());
   }
 
   /** Small pointers may stand for large records, so each round stores what it has room to read. */

@@ -17,8 +17,8 @@ public final class Dispatcher {
   private final Database database;
   private final Leases leases;
   private final Lease lease;
-  private final Windows windows;
-  private final Flights flights;
+  private final QueueWindows windows;
+  private final InFlightJobs inFlight;
   private final Publisher publisher;
   private final Semaphore calls = new Semaphore(0);
 
@@ -26,28 +26,28 @@ public final class Dispatcher {
       Database database,
       Leases leases,
       Lease lease,
-      Windows windows,
-      Flights flights,
+      QueueWindows windows,
+      InFlightJobs inFlight,
       Publisher publisher) {
     this.database = database;
     this.leases = leases;
     this.lease = lease;
     this.windows = windows;
-    this.flights = flights;
+    this.inFlight = inFlight;
     this.publisher = publisher;
   }
 
   /** Like {@link Database#write}. */
-  public <T> T write(Function<Catch, T> work) {
-    record Done<T>(T result, Catch claims) {}
+  public <T> T write(Function<ClaimBatch, T> work) {
+    record Done<T>(T result, ClaimBatch claims) {}
     var committing = new AtomicBoolean();
     Done<T> done;
     try {
       done =
           database.write(now -> {
-            var claims = new Catch(lease, now, windows, flights);
+            var claims = new ClaimBatch(lease, now, windows, inFlight);
             T result = work.apply(claims);
-            if (!claims.caught().isEmpty()) {
+            if (!claims.claimed().isEmpty()) {
               committing.set(true);
               if (!leases.hold(requireNonNull(claims.lease()))) {
                 throw new IllegalStateException("The scheduler's lease ran out");
@@ -62,7 +62,7 @@ public final class Dispatcher {
       }
       throw e;
     }
-    done.claims().caught().forEach(publisher::schedule);
+    done.claims().claimed().forEach(publisher::schedule);
     if (done.claims().passedOver()) {
       callClaimer();
     }

@@ -1,7 +1,6 @@
 package dev.reprise.scheduler.dispatch;
 
 import dev.reprise.policy.Durations;
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.Database;
 import dev.reprise.store.dispatch.Leases;
@@ -34,11 +33,10 @@ public final class Lease {
   private final TopicCatalog catalog;
   private final AtomicReference<@Nullable Held> held = new AtomicReference<>();
 
-  Lease(Database database, Leases leases, TopicCatalog catalog, Chores chores) {
+  Lease(Database database, Leases leases, TopicCatalog catalog) {
     this.database = database;
     this.catalog = catalog;
     this.leases = leases;
-    chores.every("Renewing the lease", Duration.ofSeconds(1), Duration.ofSeconds(2), this::renew);
   }
 
   public ServiceClock clock() {
@@ -78,7 +76,7 @@ public final class Lease {
     }
   }
 
-  private void renew() {
+  public void renew() {
     // A scheduler that cannot publish must leave its jobs to one that can.
     if (!catalog.isReachable()) {
       return;

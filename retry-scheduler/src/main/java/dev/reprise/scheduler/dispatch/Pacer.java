@@ -19,9 +19,13 @@ final class Pacer {
    */
   Pacer(double perSecond, long stored, long now) {
     interval = 1e6 / perSecond;
-    until = now + Catch.HORIZON_MILLIS * 1000;
+    until = now + ClaimBatch.HORIZON_MILLIS * 1000;
     // A time further off than this rate could have left was left by a slower one.
     next = interval == 0 || stored > until + interval + SLACK ? now : Math.max(stored, now);
+  }
+
+  boolean isLimited() {
+    return interval > 0;
   }
 
   int available() {

@@ -1,7 +1,7 @@
 package dev.reprise.scheduler.dispatch;
 
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.KafkaClients;
+import dev.reprise.scheduler.runtime.PeriodicTasks;
 import dev.reprise.store.dispatch.Publications;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,35 +17,34 @@ import org.springframework.stereotype.Component;
  * forgets them. At shutdown it records them all, so that none is published a second time.
  */
 @Component
-final class PublishedOffsetRecorder implements SmartLifecycle {
+public final class PublishedOffsetRecorder implements SmartLifecycle {
   /** Longer than a window takes to pass through its workers, so most jobs are never marked. */
   private static final long AFTER_MICROS = TimeUnit.SECONDS.toMicros(3);
 
   private static final Logger LOG = LoggerFactory.getLogger(PublishedOffsetRecorder.class);
 
-  private final Flights flights;
+  private final InFlightJobs inFlight;
   private final Publications publications;
   private final Lease lease;
   private final KafkaClients kafka;
   private volatile boolean running;
 
   PublishedOffsetRecorder(
-      Flights flights, Publications publications, Lease lease, KafkaClients kafka, Chores chores) {
-    this.flights = flights;
+      InFlightJobs inFlight, Publications publications, Lease lease, KafkaClients kafka) {
+    this.inFlight = inFlight;
     this.publications = publications;
     this.lease = lease;
     this.kafka = kafka;
-    chores.every(
-        "Recording published jobs",
-        Duration.ofMillis(500),
-        Chores.SELDOM,
-        () -> mark(lease.clock().micros() - AFTER_MICROS));
+  }
+
+  public void run() {
+    mark(lease.clock().micros() - AFTER_MICROS);
   }
 
   private void mark(long publishedBefore) {
-    List<Flight> old = new ArrayList<>();
+    List<InFlightJob> old = new ArrayList<>();
     List<Publications.Mark> marks = new ArrayList<>();
-    for (Flight flight : flights.all()) {
+    for (InFlightJob flight : inFlight.all()) {
       Publications.Mark mark = flight.markBefore(publishedBefore);
       if (mark != null) {
         old.add(flight);
@@ -54,7 +53,7 @@ final class PublishedOffsetRecorder implements SmartLifecycle {
     }
     if (!marks.isEmpty()) {
       publications.mark(marks);
-      old.forEach(flights::remove);
+      old.forEach(inFlight::remove);
     }
   }
 
@@ -67,7 +66,7 @@ final class PublishedOffsetRecorder implements SmartLifecycle {
   public void stop() {
     running = false;
     try {
-      if (!flights.all().isEmpty()) {
+      if (!inFlight.all().isEmpty()) {
         kafka.producer().close(Duration.ofSeconds(5));
         mark(Long.MAX_VALUE);
       }
@@ -84,6 +83,6 @@ final class PublishedOffsetRecorder implements SmartLifecycle {
 
   @Override
   public int getPhase() {
-    return Chores.PHASE - 1;
+    return PeriodicTasks.PHASE - 1;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.dispatch.Publications;
@@ -12,6 +11,7 @@ import dev.reprise.store.job.Job;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
 import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.Terms;
 import dev.reprise.wire.Tier;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -32,7 +32,7 @@ import org.springframework.stereotype.Component;
 
 /** Publishes each claimed job at its time, and again until Kafka has acknowledged it. */
 @Component
-final class Publisher {
+public final class Publisher {
   private static final Duration RETRY = Duration.ofMillis(250);
 
   /** A first send to a topic often fails, because the producer may wait only briefly for it. */
@@ -48,38 +48,44 @@ final class Publisher {
 
   private final KafkaClients kafka;
   private final TopicCatalog catalog;
-  private final Flights flights;
+  private final InFlightJobs inFlight;
   private final Lease lease;
-  private final Oversized oversized;
-  private final DelayQueue<Flight> timer = new DelayQueue<>();
+  private final OversizedJobs oversized;
+  private final DelayQueue<InFlightJob> timer = new DelayQueue<>();
 
   /** The jobs whose time has come, by queue. For the releasing thread alone. */
-  private final Map<String, Deque<Flight>> lines = new HashMap<>();
+  private final Map<String, Deque<InFlightJob>> lines = new HashMap<>();
 
   /** Each wait for a topic that is away would delay the other topics, so it is not asked again. */
   private final Cache<String, Exception> away =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
+  private volatile int replyTo;
+
   Publisher(
       KafkaClients kafka,
       TopicCatalog catalog,
-      Flights flights,
+      InFlightJobs inFlight,
       Lease lease,
-      Oversized oversized,
-      Chores chores) {
+      OversizedJobs oversized) {
     this.kafka = kafka;
     this.catalog = catalog;
-    this.flights = flights;
+    this.inFlight = inFlight;
     this.lease = lease;
     this.oversized = oversized;
-    chores.every("Releasing due jobs", Duration.ZERO, this::release);
-    chores.every("Publishing due jobs", Duration.ofSeconds(1), Chores.SELDOM, this::checkRefusals);
+  }
+
+  /**
+   * Has workers report to the partition that this scheduler reads, since it has the jobs at hand.
+   */
+  public void replyTo(int partition) {
+    replyTo = partition;
   }
 
   /** Sends fail on the producer's thread. This brings their errors to the log and to health. */
-  private void checkRefusals() {
+  public void checkRefusals() {
     long before = lease.clock().micros() - PASSING_REFUSAL_MICROS;
-    for (Flight flight : flights.all()) {
+    for (InFlightJob flight : inFlight.all()) {
       Exception error = flight.refusedBefore(before);
       if (error != null) {
         throw new KafkaException(error);
@@ -87,13 +93,13 @@ final class Publisher {
     }
   }
 
-  void schedule(Flight flight) {
-    flights.add(flight);
+  void schedule(InFlightJob flight) {
+    inFlight.add(flight);
     timer.add(flight);
   }
 
-  private void release() {
-    List<Flight> due = new ArrayList<>();
+  public void release() {
+    List<InFlightJob> due = new ArrayList<>();
     try {
       if (lines.isEmpty()) {
         due.add(timer.take());
@@ -103,7 +109,7 @@ final class Publisher {
       return;
     }
     timer.drainTo(due);
-    for (Flight flight : due) {
+    for (InFlightJob flight : due) {
       lines
           .computeIfAbsent(flight.job().job().lane().queue(), queue -> new ArrayDeque<>())
           .add(flight);
@@ -112,13 +118,13 @@ final class Publisher {
     lines.values().removeIf(Deque::isEmpty);
   }
 
-  private void takeTurn(String queue, Deque<Flight> line) {
+  private void takeTurn(String queue, Deque<InFlightJob> line) {
     Map<Tier, Target> targets = new EnumMap<>(Tier.class);
     for (int left = Math.min(TURN, line.size()); left > 0; left--) {
-      Flight flight = line.remove();
+      InFlightJob flight = line.remove();
       if (flight.isOver() || !Objects.equals(flight.job().progress().claim(), lease.id())) {
         // Its outcome has come, or it goes to whoever takes over its lease.
-        flights.remove(flight);
+        inFlight.remove(flight);
         continue;
       }
       Tier tier = flight.job().progress().tier();
@@ -152,7 +158,7 @@ final class Publisher {
   }
 
   /** Gives the error if the producer would not take the record for now. */
-  private @Nullable Exception send(Flight flight, Target target) {
+  private @Nullable Exception send(InFlightJob flight, Target target) {
     Progress progress = flight.job().progress();
     int partition = Ticket.of(progress).partition(target.partitions());
     var refused = new AtomicReference<Exception>();
@@ -161,7 +167,7 @@ final class Publisher {
           kafka
               .producer()
               .send(
-                  dispatch(flight.job()).toRecord(target.topic(), partition),
+                  dispatch(flight).toRecord(target.topic(), partition),
                   (place, error) -> {
                     if (error == null) {
                       flight.published(
@@ -171,6 +177,7 @@ final class Publisher {
                       oversized.add(flight, error);
                     } else {
                       refused.set(error);
+                      flight.mayHaveArrived();
                       postpone(flight, error);
                     }
                   });
@@ -181,7 +188,7 @@ final class Publisher {
     return refused.get();
   }
 
-  private void postpone(Flight flight, @Nullable Exception error) {
+  private void postpone(InFlightJob flight, @Nullable Exception error) {
     if (error != null) {
       flight.refused(error);
     }
@@ -189,7 +196,8 @@ final class Publisher {
     timer.add(flight);
   }
 
-  private static Dispatch dispatch(LiveJob live) {
+  private Dispatch dispatch(InFlightJob flight) {
+    LiveJob live = flight.job();
     Job job = live.job();
     Progress progress = live.progress();
     OptionalInt allowed = live.policy().maxAttempts();
@@ -206,6 +214,18 @@ final class Publisher {
         job.origin(),
         !job.then().isEmpty(),
         requireNonNull(job.payload()),
-        null);
+        new Terms(
+            replyTo,
+            flight.isAgain(),
+            job.ordered(),
+            progress.suspicion(),
+            mayRetrySoon(live) ? requireNonNull(job.policy()).text() : null,
+            progress.attemptsBefore()));
+  }
+
+  private static boolean mayRetrySoon(LiveJob job) {
+    int attempt = job.progress().attempts() + 1 - job.progress().attemptsBefore();
+    return attempt < job.policy().maxAttempts().orElse(Integer.MAX_VALUE)
+        && job.policy().waitAfter(attempt).minMs() < Terms.LOCAL_RETRY_MILLIS;
   }
 }

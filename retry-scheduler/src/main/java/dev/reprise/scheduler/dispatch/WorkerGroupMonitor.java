@@ -6,9 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.KafkaClients;
-import dev.reprise.store.dispatch.Survey;
+import dev.reprise.store.dispatch.QueueStatusQuery;
 import dev.reprise.store.queue.Lanes;
 import dev.reprise.wire.Names;
 import dev.reprise.wire.Topics;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.GroupState;
@@ -27,13 +27,13 @@ import org.springframework.stereotype.Component;
 
 /** Follows each queue's workers through their consumer group. */
 @Component
-final class WorkerGroupMonitor {
+public final class WorkerGroupMonitor {
   /** For a worker whose client id does not say. */
   private static final int ASSUMED_SLOTS = 10;
 
   private final KafkaClients kafka;
-  private final Windows windows;
-  private final Survey survey;
+  private final QueueWindows windows;
+  private final QueueStatusQuery statuses;
   private final Lanes lanes;
   private final Dispatcher dispatcher;
 
@@ -43,31 +43,28 @@ final class WorkerGroupMonitor {
 
   WorkerGroupMonitor(
       KafkaClients kafka,
-      Windows windows,
-      Survey survey,
+      QueueWindows windows,
+      QueueStatusQuery statuses,
       Lanes lanes,
-      Dispatcher dispatcher,
-      Chores chores) {
+      Dispatcher dispatcher) {
     this.kafka = kafka;
     this.windows = windows;
-    this.survey = survey;
+    this.statuses = statuses;
     this.lanes = lanes;
     this.dispatcher = dispatcher;
-    chores.every("Counting workers", Duration.ofSeconds(1), Duration.ofSeconds(4), this::count);
-    chores.every("Finding new workers' queues", Duration.ofSeconds(4), this::discover);
   }
 
-  private void count() {
-    Map<String, Window> groups = new HashMap<>();
+  public void count() {
+    Map<String, QueueWindow> groups = new HashMap<>();
     windows.all().forEach(w -> groups.put(kafka.topics().workerGroup(w.status().name()), w));
     var described = kafka.admin().describeConsumerGroups(groups.keySet()).describedGroups();
     KafkaException problem = null;
     for (var group : groups.entrySet()) {
       try {
-        staff(group.getValue(), resultOf(requireNonNull(described.get(group.getKey()))).members());
+        update(group.getValue(), resultOf(requireNonNull(described.get(group.getKey()))).members());
       } catch (KafkaException e) {
         if (e.getCause() instanceof GroupIdNotFoundException) {
-          staff(group.getValue(), List.of());
+          update(group.getValue(), List.of());
         } else {
           problem = e;
         }
@@ -78,22 +75,26 @@ final class WorkerGroupMonitor {
     }
   }
 
-  private void staff(Window window, Collection<MemberDescription> members) {
-    boolean wasOpen = window.isOpen();
-    window.staff(
-        members.stream().mapToInt(m -> Topics.slotsOf(m.clientId()).orElse(ASSUMED_SLOTS)).sum(),
-        members.stream().allMatch(m -> Topics.followsPulse(m.clientId())));
-    if (window.isOpen() && !wasOpen) {
+  private void update(QueueWindow window, Collection<MemberDescription> members) {
+    boolean first = window.slots() == 0 && !members.isEmpty();
+    window.setWorkers(
+        new QueueWindow.Workers(
+            members.stream().map(MemberDescription::consumerId).collect(Collectors.toSet()),
+            members.stream()
+                .mapToInt(m -> Topics.slotsOf(m.clientId()).orElse(ASSUMED_SLOTS))
+                .sum(),
+            members.stream().allMatch(m -> Topics.followsPulse(m.clientId()))));
+    if (first) {
       dispatcher.callClaimer();
     }
     String queue = window.status().name();
     if (!Objects.equals(stored.getIfPresent(queue), members.size())) {
-      survey.setWorkers(queue, members.size());
+      statuses.setWorkers(queue, members.size());
       stored.put(queue, members.size());
     }
   }
 
-  private void discover() {
+  public void discover() {
     for (GroupListing group : resultOf(kafka.admin().listGroups().valid())) {
       if (group.groupState().orElse(GroupState.UNKNOWN) != GroupState.EMPTY) {
         kafka

@@ -5,10 +5,8 @@ import dev.reprise.consumer.SizedBatches;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.scheduler.dispatch.Dispatcher;
-import dev.reprise.scheduler.metrics.Tally;
-import dev.reprise.scheduler.runtime.BatchConsumers;
+import dev.reprise.scheduler.metrics.JobCounters;
 import dev.reprise.scheduler.runtime.BatchHandler;
-import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.scheduler.runtime.RecordFaults;
 import dev.reprise.store.accept.Acceptor;
 import dev.reprise.store.accept.Admission;
@@ -31,7 +29,7 @@ public final class Intake implements BatchHandler {
   private final Returns returns;
   private final Acceptor acceptor;
   private final Dispatcher dispatcher;
-  private final Tally tally;
+  private final JobCounters counters;
 
   Intake(
       Admission admission,
@@ -39,16 +37,13 @@ public final class Intake implements BatchHandler {
       Returns returns,
       Acceptor acceptor,
       Dispatcher dispatcher,
-      Tally tally,
-      BatchConsumers consumers,
-      KafkaClients kafka) {
+      JobCounters counters) {
     this.admission = admission;
     this.duplicates = duplicates;
     this.returns = returns;
     this.acceptor = acceptor;
     this.dispatcher = dispatcher;
-    this.tally = tally;
-    consumers.read("jobs", List.of(kafka.topics().jobs()), this);
+    this.counters = counters;
   }
 
   @Override
@@ -122,7 +117,7 @@ public final class Intake implements BatchHandler {
               acceptor.accept(returns.link(sorted.fresh()), claims.now(), claims::offerNew),
               sorted.repeats());
         });
-    tally.accepted(stored.accepted());
-    stored.repeats().forEach(job -> tally.repeated(job.lane().queue()));
+    counters.accepted(stored.accepted());
+    stored.repeats().forEach(job -> counters.repeated(job.lane().queue()));
   }
 }

@@ -1,18 +1,22 @@
 package dev.reprise.scheduler.metrics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reprise.scheduler.dispatch.Lease;
-import dev.reprise.scheduler.dispatch.Window;
-import dev.reprise.scheduler.dispatch.Windows;
-import dev.reprise.scheduler.runtime.Chores;
+import dev.reprise.scheduler.dispatch.QueueWindow;
+import dev.reprise.scheduler.dispatch.QueueWindows;
 import dev.reprise.store.upkeep.Statistics;
 import dev.reprise.store.upkeep.Statistics.Levels;
 import dev.reprise.store.upkeep.Statistics.Snapshot;
 import dev.reprise.wire.ServiceClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import org.springframework.stereotype.Component;
 
@@ -21,25 +25,25 @@ import org.springframework.stereotype.Component;
  * time, so a scrape touches neither Postgres nor Kafka.
  */
 @Component
-final class Gauges {
+public final class Gauges {
   private final MeterRegistry registry;
   private final Statistics statistics;
-  private final Tally tally;
-  private final Windows windows;
+  private final JobCounters counters;
+  private final QueueWindows windows;
   private final ServiceClock clock;
   private final Map<String, Reading<Levels>> queues = new HashMap<>();
+  private final Map<String, List<Gauge>> gauges = new HashMap<>();
   private final Reading<Snapshot> snapshot = new Reading<>();
 
   Gauges(
       MeterRegistry registry,
       Statistics statistics,
-      Tally tally,
-      Windows windows,
-      Lease lease,
-      Chores chores) {
+      JobCounters counters,
+      QueueWindows windows,
+      Lease lease) {
     this.registry = registry;
     this.statistics = statistics;
-    this.tally = tally;
+    this.counters = counters;
     this.windows = windows;
     clock = lease.clock();
     Gauge.builder("reprise.scheduler.working", () -> lease.isHeld() ? 1 : 0).register(registry);
@@ -48,18 +52,20 @@ final class Gauges {
     Gauge.builder(
             "reprise.oldest.snapshot.transactions", () -> snapshot.get(Snapshot::transactions))
         .register(registry);
-    chores.every("Reading counts", Duration.ofSeconds(3), this::read);
   }
 
-  private void read() {
+  public void read() {
+    Set<String> gone = new HashSet<>(queues.keySet());
     for (Levels levels : statistics.levels()) {
       queues.computeIfAbsent(levels.queue(), this::register).set(levels);
+      gone.remove(levels.queue());
     }
+    gone.forEach(this::forget);
     snapshot.set(statistics.oldestSnapshot());
   }
 
   private Reading<Levels> register(String queue) {
-    tally.of(queue);
+    counters.of(queue);
     var levels = new Reading<Levels>();
     gauge(queue, levels, "reprise.jobs", Levels::waiting, "state", "waiting");
     gauge(queue, levels, "reprise.jobs", Levels::dispatched, "state", "dispatched");
@@ -76,8 +82,14 @@ final class Gauges {
     return levels;
   }
 
+  private void forget(String queue) {
+    queues.remove(queue);
+    counters.forget(queue);
+    requireNonNull(gauges.remove(queue)).forEach(registry::remove);
+  }
+
   private double overdueSeconds(String queue) {
-    Window window = windows.of(queue);
+    QueueWindow window = windows.of(queue);
     return window == null ? 0 : Math.max(0, clock.millis() - window.firstDue()) / 1000.0;
   }
 
@@ -87,6 +99,12 @@ final class Gauges {
       String name,
       ToDoubleFunction<Levels> value,
       String... tags) {
-    Gauge.builder(name, () -> levels.get(value)).tag("queue", queue).tags(tags).register(registry);
+    gauges
+        .computeIfAbsent(queue, _ -> new ArrayList<>())
+        .add(
+            Gauge.builder(name, () -> levels.get(value))
+                .tag("queue", queue)
+                .tags(tags)
+                .register(registry));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.store.upkeep.Statistics;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** One queue's counters. All exist from the start, so that a first event shows as an increase. */
 final class QueueMeters {
@@ -53,6 +55,12 @@ final class QueueMeters {
             .serviceLevelObjectives(LATENESS_BUCKETS)
             .register(registry);
     reported = new Statistics.Activity(queue, 0, 0, 0, 0, 0);
+  }
+
+  Stream<Meter> all() {
+    return Stream.concat(
+        Stream.of(accepted, repeated, succeeded, failed, rescued, lateness),
+        deaths.values().stream());
   }
 
   void died(DeathReason reason) {

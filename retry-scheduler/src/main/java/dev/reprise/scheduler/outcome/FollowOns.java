@@ -6,15 +6,15 @@ import dev.reprise.consumer.SizedBatches;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.scheduler.dispatch.Catch;
+import dev.reprise.scheduler.dispatch.ClaimBatch;
 import dev.reprise.store.accept.Acceptor;
 import dev.reprise.store.accept.Duplicates;
 import dev.reprise.store.accept.NewJob;
 import dev.reprise.store.job.Job;
 import dev.reprise.store.job.Jobs;
+import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.queue.Lanes;
 import dev.reprise.wire.JobRequest;
-import dev.reprise.wire.Payload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +24,10 @@ import org.springframework.stereotype.Component;
 /** Starts the next job of a chain, in the transaction that records the success before it. */
 @Component
 final class FollowOns {
+  /** A job that has succeeded and names another to follow it. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Success(LiveJob job, byte @Nullable [] result) {}
+
   private final Jobs jobs;
   private final Lanes lanes;
   private final Duplicates duplicates;
@@ -36,22 +40,22 @@ final class FollowOns {
     this.acceptor = acceptor;
   }
 
-  List<Acceptor.Accepted> start(List<Report> successes, Catch claims) {
+  List<Acceptor.Accepted> start(List<Success> successes, ClaimBatch claims) {
     List<Acceptor.Accepted> accepted = new ArrayList<>();
-    for (List<Report> chunk :
-        SizedBatches.of(successes, report -> report.job().progress().size())) {
+    for (List<Success> chunk :
+        SizedBatches.of(successes, success -> success.job().progress().size())) {
       Map<Long, Job> unread =
           jobs.load(
               chunk.stream()
-                  .map(report -> report.job().job())
+                  .map(success -> success.job().job())
                   .filter(job -> job.payload() == null)
                   .map(Job::serial)
                   .toList(),
               Integer.MAX_VALUE);
       List<NewJob> next = new ArrayList<>();
-      for (Report report : chunk) {
-        Job parent = report.job().job();
-        next.add(follow(unread.getOrDefault(parent.serial(), parent), report.outcome().result()));
+      for (Success success : chunk) {
+        Job parent = success.job().job();
+        next.add(follow(unread.getOrDefault(parent.serial(), parent), success.result()));
       }
       accepted.add(
           acceptor.accept(duplicates.keepAll(next).fresh(), claims.now(), claims::offerNew));
@@ -59,27 +63,27 @@ final class FollowOns {
     return accepted;
   }
 
-  /** The job has its parent's key, headers, tags and policy, and the result as its value. */
   private NewJob follow(Job parent, byte @Nullable [] result) {
     String queue = parent.lane().queue();
-    String type = parent.then().getFirst();
     String id = "then-" + Long.toString(parent.serial(), 36);
-    Payload payload = requireNonNull(parent.payload());
-    var request =
+    JobRequest request =
         new JobRequest(
-            queue,
-            type,
-            id,
-            null,
-            requireNonNull(parent.policy()).policy().text(),
-            null,
-            0,
-            null,
-            parent.tags(),
-            parent.then().subList(1, parent.then().size()),
-            parent.ordered(),
-            parent.origin(),
-            new Payload(payload.key(), result, payload.headers()));
+                queue,
+                parent.lane().type(),
+                parent.id(),
+                null,
+                requireNonNull(parent.policy()).policy().text(),
+                null,
+                0,
+                null,
+                parent.tags(),
+                parent.then(),
+                parent.ordered(),
+                parent.origin(),
+                requireNonNull(parent.payload()))
+            .followOn(result)
+            .withId(id);
+    String type = request.type();
     try {
       return new NewJob(
           lanes.open(queue, type), id, request, parent.policy(), null, parent.serial());

@@ -1,142 +1,153 @@
 package dev.reprise.scheduler.outcome;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.consumer.BoundedConsumer;
 import dev.reprise.policy.Failure;
 import dev.reprise.scheduler.dispatch.Dispatcher;
-import dev.reprise.scheduler.dispatch.Flights;
+import dev.reprise.scheduler.dispatch.InFlightJobs;
+import dev.reprise.scheduler.dispatch.Publisher;
 import dev.reprise.scheduler.dispatch.Ticket;
-import dev.reprise.scheduler.runtime.BatchConsumers;
 import dev.reprise.scheduler.runtime.BatchHandler;
-import dev.reprise.scheduler.runtime.KafkaClients;
+import dev.reprise.scheduler.runtime.RecordFaults;
 import dev.reprise.store.job.Jobs;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
 import dev.reprise.store.job.Transitions;
 import dev.reprise.wire.Outcome;
-import dev.reprise.wire.WireFormatException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.apache.kafka.common.TopicPartition;
 import org.springframework.stereotype.Component;
 
 /** Applies each batch of the outcomes topic in one transaction. */
 @Component
-final class Outcomes implements BatchHandler {
-  private static final String BAD_OUTCOME = "bad-outcome";
-
+public final class Outcomes implements BatchHandler {
   /** A larger payload is left to the claimer, which bounds the bytes that it reads. */
   private static final int MAX_PAYLOAD_READ = 4096;
 
-  private static final Logger LOG = LoggerFactory.getLogger(Outcomes.class);
-
   private final Dispatcher dispatcher;
-  private final Flights flights;
+  private final Publisher publisher;
+  private final InFlightJobs inFlight;
   private final Transitions transitions;
   private final Jobs jobs;
   private final Settler settler;
+  private final HandledTypes handledTypes;
+  private boolean movedLines;
 
   Outcomes(
       Dispatcher dispatcher,
-      Flights flights,
+      Publisher publisher,
+      InFlightJobs inFlight,
       Transitions transitions,
       Jobs jobs,
       Settler settler,
-      BatchConsumers consumers,
-      KafkaClients kafka) {
+      HandledTypes handledTypes) {
     this.dispatcher = dispatcher;
-    this.flights = flights;
+    this.publisher = publisher;
+    this.inFlight = inFlight;
     this.transitions = transitions;
     this.jobs = jobs;
     this.settler = settler;
-    consumers.read("outcomes", List.of(kafka.topics().outcomes()), this);
+    this.handledTypes = handledTypes;
   }
 
   @Override
   public void handle(List<ConsumerRecord<byte[], byte[]>> records) {
-    Map<Ticket, Outcome> outcomes = read(records);
-    // If memory proves stale the transaction is tried again, and then reads every job under lock.
-    var firstTry = new AtomicBoolean(true);
-    Settlement settlement =
-        dispatcher.write(
-            claims -> settler.write(match(outcomes, firstTry.getAndSet(false)), claims));
-    outcomes.keySet().forEach(flights::remove);
-    settler.committed(settlement);
+    var read = new OutcomeRecords(records);
+    read.handlers.forEach(handledTypes::note);
+    if (!read.outcomes.isEmpty()) {
+      apply(read.outcomes);
+    }
+  }
+
+  /** The next job of an ordered key is running, and its outcome will be wanted at once. */
+  @Override
+  public boolean isInAHurry() {
+    return movedLines;
+  }
+
+  @Override
+  public void assigned(Collection<TopicPartition> partitions) {
+    partitions.stream().mapToInt(TopicPartition::partition).min().ifPresent(publisher::replyTo);
   }
 
   /** Skipping the outcome would have the job run again, perhaps with the same result for ever. */
   @Override
   public void keepDead(ConsumerRecord<byte[], byte[]> record, String cause) {
-    read(List.of(record))
-        .forEach((ticket, outcome) -> {
-          String message =
-              "The worker reported '%s', which cannot be recorded: %s"
-                  .formatted(outcome.kind().label(), cause);
-          settler.endDead(ticket, Failure.named(BAD_OUTCOME, message));
-          flights.remove(ticket);
+    // The record may be a batch, of which only one job is at fault.
+    new OutcomeRecords(List.of(record))
+        .outcomes.forEach((ticket, outcomes) -> {
+          try {
+            apply(Map.of(ticket, outcomes));
+          } catch (RuntimeException e) {
+            if (!RecordFaults.mayBeDueToRecord(e)) {
+              throw e;
+            }
+            String message =
+                "The worker reported '%s', which cannot be recorded: %s"
+                    .formatted(outcomes.getLast().kind().label(), cause);
+            settler.endDead(ticket, Failure.named(OutcomeRecords.BAD_OUTCOME, message));
+            inFlight.remove(ticket);
+          }
         });
   }
 
-  /** Pairs outcomes with their jobs, and leaves out the late and the repeated. */
-  private List<Report> match(Map<Ticket, Outcome> outcomes, boolean trustMemory) {
+  private void apply(Map<Ticket, List<Outcome>> outcomes) {
+    List<Ticket> stale = new ArrayList<>();
+    // If memory proves stale the transaction is tried again, and then reads every job under lock.
+    var firstTry = new AtomicBoolean(true);
+    Settlement settlement =
+        dispatcher.write(
+            claims -> settler.write(match(outcomes, firstTry.getAndSet(false), stale), claims));
+    stale.forEach(inFlight::remove);
+    settlement.settled.forEach(job -> inFlight.remove(Ticket.of(job)));
+    settlement.kept.forEach(inFlight::update);
+    movedLines = !settlement.leftLines.isEmpty();
+    settler.committed(settlement);
+    handledTypes.note(settlement.handled, settlement.refused);
+  }
+
+  /** Pairs outcomes with their jobs, and sets aside the tickets whose turns are over. */
+  private List<Report> match(
+      Map<Ticket, List<Outcome>> outcomes, boolean trustMemory, List<Ticket> stale) {
     List<Report> reports = new ArrayList<>(outcomes.size());
-    List<Long> unknown = new ArrayList<>();
-    outcomes.forEach((ticket, outcome) -> {
-      LiveJob job = trustMemory ? flights.find(ticket) : null;
-      if (job == null) {
-        unknown.add(ticket.serial());
+    Set<Ticket> unknown = new HashSet<>();
+    outcomes.forEach((ticket, ofTicket) -> {
+      LiveJob job = trustMemory ? inFlight.find(ticket) : null;
+      // Another scheduler may have recorded attempts that this one has not heard of.
+      if (job == null || firstAttempt(ofTicket) > job.progress().attempts() + 1) {
+        unknown.add(ticket);
       } else {
-        reports.add(new Report(job, outcome));
+        reports.add(new Report(job, ofTicket));
       }
     });
-    List<Progress> present =
-        transitions.lock(unknown).stream()
-            .filter(job -> outcomes.containsKey(Ticket.of(job)))
-            .toList();
+    List<Progress> present = new ArrayList<>();
+    for (Progress job : transitions.lock(unknown.stream().map(Ticket::serial).toList())) {
+      if (unknown.remove(Ticket.of(job))) {
+        present.add(job);
+      }
+    }
     for (LiveJob job : jobs.complete(present, MAX_PAYLOAD_READ)) {
       reports.add(new Report(job, requireNonNull(outcomes.get(Ticket.of(job.progress())))));
     }
+    stale.clear();
+    stale.addAll(unknown);
     return reports;
   }
 
-  private static Map<Ticket, Outcome> read(List<ConsumerRecord<byte[], byte[]>> records) {
-    Map<Ticket, Outcome> outcomes = new LinkedHashMap<>(records.size() * 2);
-    int nameless = 0;
-    for (var record : records) {
-      String key = record.key() == null ? "" : new String(record.key(), UTF_8).strip();
-      Ticket ticket = Ticket.parse(key);
-      if (ticket == null) {
-        nameless++;
-      } else {
-        outcomes.merge(
-            ticket, read(key, record), (first, later) -> Report.ran(first) ? first : later);
+  /** The number of the first attempt that ran, or 0. */
+  private static int firstAttempt(List<Outcome> outcomes) {
+    for (Outcome outcome : outcomes) {
+      if (outcome.ran()) {
+        return outcome.attempt();
       }
     }
-    if (nameless > 0) {
-      LOG.warn(
-          "Skipped {} outcomes whose keys are not tickets; their jobs will run again", nameless);
-    }
-    return outcomes;
-  }
-
-  /** An outcome that cannot be read is a failed attempt, so its job does not run for ever. */
-  private static Outcome read(String ticket, ConsumerRecord<byte[], byte[]> record) {
-    String problem = "it is too large";
-    if (!BoundedConsumer.isTooLarge(record)) {
-      try {
-        return Outcome.read(ticket, record.value());
-      } catch (WireFormatException e) {
-        problem = e.getMessage();
-      }
-    }
-    return Outcome.failed(
-        ticket, Failure.named(BAD_OUTCOME, "The worker's outcome cannot be read: " + problem));
+    return 0;
   }
 }

@@ -3,114 +3,203 @@ package dev.reprise.scheduler.outcome;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Decision;
 import dev.reprise.policy.Failure;
-import dev.reprise.scheduler.dispatch.Catch;
+import dev.reprise.scheduler.dispatch.ClaimBatch;
+import dev.reprise.scheduler.dispatch.TypeWindow;
 import dev.reprise.store.accept.Acceptor;
 import dev.reprise.store.job.AttemptRecord;
 import dev.reprise.store.job.Ending;
+import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
+import dev.reprise.store.queue.Lane;
 import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Tier;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
-/** The changes that a batch of reports calls for. */
+/** The changes that a batch of reports calls for. A job's state changes once, however many ran. */
 final class Settlement {
   /** The wait of a job that no policy has set one for. */
   private static final Duration SHORT_WAIT = Duration.ofSeconds(1);
 
-  final List<Report> reports = new ArrayList<>();
+  /** An attempt that a handler made, whether or not the history keeps it. */
+  record Run(Lane lane, long dueAt, Outcome outcome) {}
+
+  final List<Run> runs = new ArrayList<>();
   final List<AttemptRecord> attempts = new ArrayList<>();
   final List<Progress> advanced = new ArrayList<>();
   final List<Ending> endings = new ArrayList<>();
 
-  /** The successes that a follow-on job comes after. */
-  final List<Report> leading = new ArrayList<>();
+  /** The jobs whose workers will run their next attempts too. */
+  final List<LiveJob> kept = new ArrayList<>();
 
+  /** The jobs whose dispatches are over, as they were dispatched. */
+  final List<Progress> settled = new ArrayList<>();
+
+  final List<FollowOns.Success> leading = new ArrayList<>();
   final List<Acceptor.Accepted> followers = new ArrayList<>();
+  final Map<Lane, Integer> leftLines = new HashMap<>();
+  final Set<Lane> handled = new HashSet<>();
+  final Set<Lane> refused = new HashSet<>();
 
-  private final Catch claims;
+  private final ClaimBatch claims;
   private final Instant now;
-  private final Trips trips;
+  private final BreakerUpdates breakers;
 
-  Settlement(Catch claims, Trips trips) {
+  Settlement(ClaimBatch claims, BreakerUpdates breakers) {
     this.claims = claims;
-    this.trips = trips;
+    this.breakers = breakers;
     now = claims.now();
   }
 
-  void add(Report report) {
-    reports.add(report);
-    Progress job = report.job().progress();
-    Outcome.Kind kind = report.outcome().kind();
-    if (job.cancelled()) {
-      cancel(report);
-    } else if (kind == Outcome.Kind.SUCCEEDED) {
-      succeed(report);
-    } else if (kind == Outcome.Kind.FAILED) {
-      fail(report);
-    } else if (kind == Outcome.Kind.UNHANDLED) {
-      hold(job, SHORT_WAIT);
-    } else {
-      advanced.add(job.next(job.attempts(), job.dueAt(), job.tier()));
+  void add(Report report, @Nullable TypeWindow window) {
+    LiveJob job = report.job();
+    Outcome last = null;
+    int runsBefore = runs.size();
+    long keptMillis = 0;
+    for (Outcome outcome : report.outcomes()) {
+      Progress at = job.progress();
+      if (!outcome.ran()) {
+        // Another copy of the dispatch may yet have run.
+        last = last == null ? outcome : last;
+      } else if (outcome.attempt() == 0 || outcome.attempt() == at.attempts() + 1) {
+        runs.add(new Run(report.lane(), at.dueAt(), outcome));
+        Long retryAt = outcome.retryAt();
+        if (retryAt == null || isLastAllowed(job)) {
+          last = outcome;
+          break;
+        }
+        record(at, outcome, outcome.kind().label());
+        keptMillis +=
+            Math.max(0, retryAt - (outcome.endedAt() == null ? retryAt : outcome.endedAt()));
+        job = job.with(at.keptUntil(retryAt));
+      }
+    }
+    if (runs.size() > runsBefore) {
+      handled.add(report.lane());
+      if (window != null) {
+        window.ran(runs.size() - runsBefore, keptMillis, now.toEpochMilli());
+      }
+    }
+    if (last != null) {
+      settle(job, last, window);
+    } else if (runs.size() > runsBefore) {
+      kept.add(job);
     }
   }
 
-  private void cancel(Report report) {
-    Progress job = report.job().progress();
-    boolean ran = Report.ran(report.outcome());
-    if (ran) {
-      attempts.add(report.attempt(report.outcome().kind().label()));
-    }
-    endings.add(Ending.finished(job, job.attempts() + (ran ? 1 : 0), Ending.State.CANCELLED));
+  private static boolean isLastAllowed(LiveJob job) {
+    Progress at = job.progress();
+    return at.attempts() + 1 - at.attemptsBefore()
+        >= job.policy().maxAttempts().orElse(Integer.MAX_VALUE);
   }
 
-  private void succeed(Report report) {
-    Progress job = report.job().progress();
-    trips.holds(report, false);
-    attempts.add(report.attempt(Outcome.Kind.SUCCEEDED.label()));
-    endings.add(Ending.finished(job, job.attempts() + 1, Ending.State.SUCCEEDED));
-    if (!report.job().job().then().isEmpty()) {
-      leading.add(report);
+  private void settle(LiveJob job, Outcome outcome, @Nullable TypeWindow window) {
+    Progress at = job.progress();
+    settled.add(at);
+    if (window != null) {
+      window.settled();
+    }
+    if (at.cancelled()) {
+      cancel(job, outcome);
+      return;
+    }
+    switch (outcome.kind()) {
+      case SUCCEEDED -> succeed(job, outcome);
+      case FAILED -> fail(job, outcome);
+      case UNHANDLED -> {
+        refused.add(job.job().lane());
+        hold(at, SHORT_WAIT);
+      }
+      case RETURNED -> {
+        advanced.add(at.returned(outcome.suspicion()));
+        boolean late = at.deadline() != null && at.deadline() < now.toEpochMilli();
+        if (window != null && outcome.suspicion() == 0 && !late) {
+          window.returned(now.toEpochMilli());
+        }
+      }
     }
   }
 
-  private void fail(Report report) {
-    Progress job = report.job().progress();
-    Failure failure = report.outcome().failure();
-    int made = job.attempts() + 1;
+  private void cancel(LiveJob job, Outcome outcome) {
+    Progress at = job.progress();
+    if (outcome.ran()) {
+      record(at, outcome, outcome.kind().label());
+    }
+    end(job, Ending.finished(at, at.attempts() + (outcome.ran() ? 1 : 0), Ending.State.CANCELLED));
+  }
+
+  private void succeed(LiveJob job, Outcome outcome) {
+    Progress at = job.progress();
+    breakers.holds(job.job().lane(), outcome, false);
+    record(at, outcome, outcome.kind().label());
+    end(job, Ending.finished(at, at.attempts() + 1, Ending.State.SUCCEEDED));
+    if (!job.job().then().isEmpty()) {
+      leading.add(new FollowOns.Success(job, outcome.result()));
+    }
+  }
+
+  private void fail(LiveJob job, Outcome outcome) {
+    Progress at = job.progress();
+    Failure failure = outcome.failure();
+    int made = at.attempts() + 1;
     Decision decision =
-        report
-            .job()
-            .policy()
+        job.policy()
             .decide(
-                made - job.attemptsBefore(),
+                made - at.attemptsBefore(),
                 failure,
                 now,
-                job.deadline() == null ? null : Instant.ofEpochMilli(job.deadline()),
+                at.deadline() == null ? null : Instant.ofEpochMilli(at.deadline()),
                 ThreadLocalRandom.current());
     DeathReason death = decision instanceof Decision.Die die ? die.reason() : null;
     boolean retryable =
         !(decision instanceof Decision.Ignore) && death != DeathReason.NOT_RETRYABLE;
-    if (trips.holds(report, retryable) && death != DeathReason.DEADLINE) {
-      hold(job, decision instanceof Decision.Retry retry ? retry.delay() : SHORT_WAIT);
+    if (breakers.holds(job.job().lane(), outcome, retryable) && death != DeathReason.DEADLINE) {
+      hold(at, decision instanceof Decision.Retry retry ? retry.delay() : SHORT_WAIT);
       return;
     }
-    attempts.add(report.attempt(AttemptRecord.outcomeOf(decision)));
+    record(at, outcome, AttemptRecord.outcomeOf(decision));
     switch (decision) {
       case Decision.Retry(Duration delay) -> {
-        Progress next = job.next(made, Progress.dueAfter(now, delay), Tier.after(delay.toMillis()));
-        advanced.add(claims.offerRetry(report.job().with(next)).progress());
+        Progress next = at.next(made, Progress.dueAfter(now, delay), Tier.after(delay.toMillis()));
+        advanced.add(claims.offerRetry(job.with(next)).progress());
       }
-      case Decision.Die(DeathReason reason) -> endings.add(Ending.dead(job, made, reason, failure));
-      case Decision.Ignore _ -> endings.add(Ending.finished(job, made, Ending.State.IGNORED));
+      case Decision.Die(DeathReason reason) -> end(job, Ending.dead(at, made, reason, failure));
+      case Decision.Ignore _ -> end(job, Ending.finished(at, made, Ending.State.IGNORED));
     }
   }
 
   /** Makes the job wait without spending an attempt. */
   private void hold(Progress job, Duration wait) {
     advanced.add(job.next(job.attempts(), Progress.dueAfter(now, wait), job.tier()));
+  }
+
+  private void end(LiveJob job, Ending ending) {
+    endings.add(ending);
+    if (job.job().ordered()) {
+      leftLines.merge(job.job().lane(), 1, Integer::sum);
+    }
+  }
+
+  /** Adds the outcome to the history, as the job's next attempt. */
+  private void record(Progress job, Outcome outcome, String label) {
+    attempts.add(
+        new AttemptRecord(
+            job.serial(),
+            job.attempts() + 1,
+            label,
+            job.dueAt(),
+            outcome.startedAt(),
+            outcome.endedAt(),
+            outcome.worker(),
+            outcome.failure(),
+            outcome.result()));
   }
 }

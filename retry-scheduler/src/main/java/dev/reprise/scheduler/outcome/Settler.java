@@ -2,20 +2,25 @@ package dev.reprise.scheduler.outcome;
 
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
-import dev.reprise.scheduler.dispatch.Catch;
+import dev.reprise.scheduler.dispatch.ClaimBatch;
+import dev.reprise.scheduler.dispatch.Claimer;
 import dev.reprise.scheduler.dispatch.Dispatcher;
+import dev.reprise.scheduler.dispatch.QueueWindow;
+import dev.reprise.scheduler.dispatch.QueueWindows;
 import dev.reprise.scheduler.dispatch.Ticket;
-import dev.reprise.scheduler.dispatch.Window;
-import dev.reprise.scheduler.dispatch.Windows;
-import dev.reprise.scheduler.metrics.Tally;
+import dev.reprise.scheduler.dispatch.TypeWindow;
+import dev.reprise.scheduler.metrics.JobCounters;
 import dev.reprise.store.dispatch.Breakers;
 import dev.reprise.store.job.Ending;
 import dev.reprise.store.job.History;
+import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
 import dev.reprise.store.job.Transitions;
+import dev.reprise.store.queue.Lane;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Writes what reports lead to, and tells the rest of the scheduler once that is committed. */
@@ -29,46 +34,42 @@ final class Settler {
   private final History history;
   private final Breakers breakers;
   private final FollowOns followOns;
-  private final UnknownTypes unknownTypes;
-  private final Windows windows;
+  private final Claimer claimer;
+  private final QueueWindows windows;
   private final Dispatcher dispatcher;
-  private final Tally tally;
+  private final JobCounters counters;
 
   Settler(
       Transitions transitions,
       History history,
       Breakers breakers,
       FollowOns followOns,
-      UnknownTypes unknownTypes,
-      Windows windows,
+      Claimer claimer,
+      QueueWindows windows,
       Dispatcher dispatcher,
-      Tally tally) {
+      JobCounters counters) {
     this.transitions = transitions;
     this.history = history;
     this.breakers = breakers;
     this.followOns = followOns;
-    this.unknownTypes = unknownTypes;
+    this.claimer = claimer;
     this.windows = windows;
     this.dispatcher = dispatcher;
-    this.tally = tally;
+    this.counters = counters;
   }
 
-  Settlement write(List<Report> reports, Catch claims) {
-    var trips = new Trips(breakers, windows, claims.now());
-    var settlement = new Settlement(claims, trips);
+  Settlement write(List<Report> reports, ClaimBatch claims) {
+    var updates = new BreakerUpdates(breakers, windows, claims.now());
+    var settlement = new Settlement(claims, updates);
     reports.sort(ORDER);
-    for (Report report : reports) {
-      Window window = windows.of(report.lane().queue());
-      if (window != null) {
-        window.settled(Report.ran(report.outcome()));
-      }
-      settlement.add(report);
-    }
+    reports.forEach(report -> settlement.add(report, windowOf(report.lane())));
+    transitions.keep(settlement.kept.stream().map(LiveJob::progress).toList());
     transitions.advance(settlement.advanced);
     transitions.end(settlement.endings);
     history.append(settlement.attempts, claims.now());
     settlement.followers.addAll(followOns.start(settlement.leading, claims));
-    trips.save();
+    claimer.claimNextInLine(settlement.leftLines, claims);
+    updates.save();
     return settlement;
   }
 
@@ -88,23 +89,22 @@ final class Settler {
           transitions.end(ended);
           return ended;
         });
-    tally.ended(endings);
+    counters.ended(endings);
   }
 
   void committed(Settlement settlement) {
-    boolean backlog = false;
-    for (Report report : settlement.reports) {
-      Window window = windows.of(report.lane().queue());
-      backlog |= report.job().job().ordered() || (window != null && window.hasBacklog());
-      if (Report.ran(report.outcome())) {
-        tally.attempted(report.lane(), report.job().progress().dueAt(), report.outcome());
-      }
-    }
-    tally.ended(settlement.endings);
-    settlement.followers.forEach(tally::accepted);
-    if (backlog) {
+    settlement.runs.forEach(run -> counters.attempted(run.lane(), run.dueAt(), run.outcome()));
+    counters.ended(settlement.endings);
+    settlement.followers.forEach(counters::accepted);
+    if (settlement.handled.stream()
+        .map(this::windowOf)
+        .anyMatch(type -> type != null && type.hasBacklog())) {
       dispatcher.callClaimer();
     }
-    unknownTypes.note(settlement.reports);
+  }
+
+  private @Nullable TypeWindow windowOf(Lane lane) {
+    QueueWindow queue = windows.of(lane.queue());
+    return queue == null ? null : queue.type(lane.id());
   }
 }

@@ -3,10 +3,8 @@ package dev.reprise.scheduler.replay;
 import static dev.reprise.scheduler.runtime.KafkaClients.resultOf;
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.replay.TopicReaders;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,21 +24,16 @@ import org.springframework.stereotype.Component;
 
 /** Tells dry runs which groups would see a record that is republished to a topic. */
 @Component
-final class ConsumerGroups {
+public final class ConsumerGroups {
   private final KafkaClients kafka;
   private final TopicReaders readers;
 
-  ConsumerGroups(Chores chores, KafkaClients kafka, TopicReaders readers) {
+  ConsumerGroups(KafkaClients kafka, TopicReaders readers) {
     this.kafka = kafka;
     this.readers = readers;
-    chores.every(
-        "Finding a topic's consumer groups",
-        Duration.ofMillis(400),
-        Duration.ofSeconds(1),
-        this::answer);
   }
 
-  private void answer() {
+  public void answer() {
     List<String> topics = readers.questions();
     if (topics.isEmpty()) {
       return;

@@ -1,10 +1,8 @@
 package dev.reprise.scheduler.replay;
 
 import dev.reprise.scheduler.dispatch.Dispatcher;
-import dev.reprise.scheduler.dispatch.Window;
-import dev.reprise.scheduler.dispatch.Windows;
-import dev.reprise.scheduler.runtime.Bustle;
-import dev.reprise.scheduler.runtime.Chores;
+import dev.reprise.scheduler.dispatch.QueueWindow;
+import dev.reprise.scheduler.dispatch.QueueWindows;
 import dev.reprise.store.replay.ReplaySteps;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,7 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Steps the active bulk replays. */
 @Component
-final class Replayer {
+public final class Replayer {
   private static final Logger LOG = LoggerFactory.getLogger(Replayer.class);
   private static final Duration BETWEEN_STEPS = Duration.ofMillis(50);
 
@@ -26,41 +24,31 @@ final class Replayer {
 
   private final ReplaySteps steps;
   private final Dispatcher dispatcher;
-  private final Windows windows;
-  private final Bustle bustle;
+  private final QueueWindows windows;
   private final Counter selfPauses;
 
-  Replayer(
-      Chores chores,
-      ReplaySteps steps,
-      Dispatcher dispatcher,
-      Windows windows,
-      Bustle bustle,
-      MeterRegistry meters) {
+  Replayer(ReplaySteps steps, Dispatcher dispatcher, QueueWindows windows, MeterRegistry meters) {
     this.windows = windows;
-    this.bustle = bustle;
     selfPauses =
         Counter.builder("reprise.replay.auto.pauses")
             .description("Bulk replays that paused themselves")
             .register(meters);
     this.dispatcher = dispatcher;
     this.steps = steps;
-    chores.paced("Replaying dead jobs", Duration.ofSeconds(1), this::stepAll);
   }
 
   private int slotsOf(String queue) {
-    Window window = windows.of(queue);
+    QueueWindow window = windows.of(queue);
     return window == null ? 0 : window.slots();
   }
 
-  private Duration stepAll() {
+  public Duration stepAll() {
     // Shuffled, so that a replay whose step fails cannot keep the others from theirs.
     List<Long> active = new ArrayList<>(steps.active());
     Collections.shuffle(active);
     if (active.isEmpty()) {
       return WITH_NO_REPLAY;
     }
-    bustle.stir();
     for (long id : active) {
       ReplaySteps.Step step = steps.step(id, this::slotsOf);
       if (step == ReplaySteps.Step.REPLAYED_JOBS) {

@@ -2,16 +2,14 @@ package dev.reprise.scheduler.rescue;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.reprise.scheduler.metrics.Tally;
-import dev.reprise.scheduler.runtime.Chores;
+import dev.reprise.scheduler.metrics.JobCounters;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.scheduler.runtime.Offsets;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.dispatch.Publications;
-import dev.reprise.store.dispatch.Publications.Stretch;
+import dev.reprise.store.dispatch.Publications.OffsetRange;
 import dev.reprise.store.queue.Lanes;
 import dev.reprise.wire.Topics;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +24,7 @@ import org.springframework.stereotype.Component;
  * consumer lag never causes a second dispatch.
  */
 @Component
-final class Rescuer {
+public final class Rescuer {
   private static final Logger LOG = LoggerFactory.getLogger(Rescuer.class);
 
   private final Publications publications;
@@ -34,8 +32,8 @@ final class Rescuer {
   private final TopicCatalog catalog;
   private final Offsets offsets;
   private final Topics topics;
-  private final Tally tally;
-  private List<Stretch> suspects = List.of();
+  private final JobCounters counters;
+  private List<OffsetRange> suspects = List.of();
   private Map<TopicPartition, Long> outcomesWritten = Map.of();
 
   Rescuer(
@@ -44,18 +42,16 @@ final class Rescuer {
       TopicCatalog catalog,
       Offsets offsets,
       KafkaClients kafka,
-      Tally tally,
-      Chores chores) {
+      JobCounters counters) {
     this.publications = publications;
     this.lanes = lanes;
     this.catalog = catalog;
     this.offsets = offsets;
-    this.tally = tally;
+    this.counters = counters;
     topics = kafka.topics();
-    chores.every("Looking for lost jobs", Duration.ofSeconds(2), Chores.SELDOM, this::look);
   }
 
-  private void look() {
+  public void look() {
     List<TopicPartition> outcomes = catalog.partitions(topics.outcomes());
     if (outcomes.isEmpty()) {
       return;
@@ -67,30 +63,30 @@ final class Rescuer {
       suspects.forEach(this::rescue);
       suspects = List.of();
     }
-    List<Stretch> found = new ArrayList<>();
-    publications.stretches().stream()
-        .collect(groupingBy(stretch -> lanes.get(stretch.lane()).queue()))
-        .forEach((queue, stretches) -> found.addAll(passed(queue, stretches)));
+    List<OffsetRange> found = new ArrayList<>();
+    publications.ranges().stream()
+        .collect(groupingBy(range -> lanes.get(range.lane()).queue()))
+        .forEach((queue, ranges) -> found.addAll(passed(queue, ranges)));
     if (!found.isEmpty()) {
       outcomesWritten = offsets.ends(outcomes);
       suspects = found;
     }
   }
 
-  /** The parts of the stretches that workers will not read, or not again. */
-  private List<Stretch> passed(String queue, List<Stretch> stretches) {
+  /** The parts of the ranges that workers will not read, or not again. */
+  private List<OffsetRange> passed(String queue, List<OffsetRange> ranges) {
     List<TopicPartition> partitions =
         topics.tiers(queue).stream().flatMap(tier -> catalog.partitions(tier).stream()).toList();
     Map<TopicPartition, Long> passed = offsets.passed(topics.workerGroup(queue), partitions);
-    List<Stretch> found = new ArrayList<>();
-    for (Stretch stretch : stretches) {
-      String topic = topics.tier(queue, stretch.tier());
+    List<OffsetRange> found = new ArrayList<>();
+    for (OffsetRange range : ranges) {
+      String topic = topics.tier(queue, range.tier());
       long identity = catalog.identity(topic);
-      long next = passed.getOrDefault(new TopicPartition(topic, stretch.partition()), 0L);
-      if (identity != 0 && identity != stretch.topic()) {
-        found.add(stretch);
-      } else if (next > stretch.first()) {
-        found.add(stretch.upTo(next - 1));
+      long next = passed.getOrDefault(new TopicPartition(topic, range.partition()), 0L);
+      if (identity != 0 && identity != range.topic()) {
+        found.add(range);
+      } else if (next > range.first()) {
+        found.add(range.upTo(next - 1));
       }
     }
     return found;
@@ -105,11 +101,11 @@ final class Rescuer {
                 >= Math.min(end.getValue(), outcomesWritten.getOrDefault(end.getKey(), 0L)));
   }
 
-  private void rescue(Stretch stretch) {
-    int jobs = publications.withdraw(stretch);
+  private void rescue(OffsetRange range) {
+    int jobs = publications.withdraw(range);
     if (jobs > 0) {
-      String queue = lanes.get(stretch.lane()).queue();
-      tally.rescued(queue, jobs);
+      String queue = lanes.get(range.lane()).queue();
+      counters.rescued(queue, jobs);
       LOG.warn(
           "Kafka no longer holds {} jobs of {} or their outcomes; they will run again",
           jobs,

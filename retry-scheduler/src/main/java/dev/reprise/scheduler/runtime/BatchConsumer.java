@@ -29,9 +29,7 @@ final class BatchConsumer implements ConsumerRebalanceListener {
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final long COMMIT_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
 
-  /** A transaction costs as much as some hundred records, so smaller batches are spaced out. */
-  private static final int WORTHWHILE = 1000;
-
+  /** A transaction costs as much as some hundred records, so small batches are spaced out. */
   private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final String name;
@@ -40,6 +38,7 @@ final class BatchConsumer implements ConsumerRebalanceListener {
   private final BiConsumer<BoundedConsumer, BatchConsumer> subscription;
   private final Outage reading;
   private final Outage storing;
+  private final BatchHandler handler;
   private final BatchWriter writer;
   private final Map<TopicPartition, OffsetAndMetadata> handled = new HashMap<>();
   private volatile boolean stopped;
@@ -58,6 +57,7 @@ final class BatchConsumer implements ConsumerRebalanceListener {
     this.kafka = kafka;
     this.subscription = subscription;
     this.restorer = restorer;
+    this.handler = handler;
     reading = new Outage("Reading " + name);
     storing = new Outage("Storing " + name);
     writer = new BatchWriter(handler, storing, () -> stopped);
@@ -125,7 +125,7 @@ final class BatchConsumer implements ConsumerRebalanceListener {
     batch.fill(client, POLL);
     List<ConsumerRecord<byte[], byte[]>> records = batch.records;
     long early = gatheredAt + GATHER_NANOS - System.nanoTime();
-    if (!records.isEmpty() && records.size() < WORTHWHILE && batch.hasRoom() && early > 0) {
+    if (!records.isEmpty() && batch.isSmall() && early > 0 && !handler.isInAHurry()) {
       rest(Duration.ofNanos(early));
       batch.fill(client, Duration.ofMillis(1));
     }
@@ -184,6 +184,7 @@ final class BatchConsumer implements ConsumerRebalanceListener {
         restorer
             .restore(requireNonNull(consumer), Set.copyOf(partitions))
             .forEach(this::markHandled));
+    handler.assigned(requireNonNull(consumer).assignment());
     joined = true;
   }
 

@@ -3,7 +3,7 @@ package dev.reprise.scheduler.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.consumer.BoundedConsumer;
-import dev.reprise.store.accept.Bookmarks;
+import dev.reprise.store.accept.StoredOffsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -24,29 +24,28 @@ import org.springframework.stereotype.Component;
 @Component
 public final class BatchConsumers implements SmartLifecycle {
   private final KafkaClients kafka;
-  private final Chores chores;
+  private final PeriodicTasks tasks;
   private final TopicCatalog catalog;
-  private final Bookmarks bookmarks;
+  private final StoredOffsets storedOffsets;
   private final ApplicationEventPublisher events;
   private final List<BatchConsumer> consumers = new ArrayList<>();
   private volatile @Nullable ExecutorService threads;
 
   BatchConsumers(
       KafkaClients kafka,
-      Chores chores,
-      Bookmarks bookmarks,
+      PeriodicTasks tasks,
+      StoredOffsets storedOffsets,
       TopicCatalog catalog,
       ApplicationEventPublisher events) {
-    this.bookmarks = bookmarks;
+    this.storedOffsets = storedOffsets;
     this.kafka = kafka;
     this.catalog = catalog;
-    this.chores = chores;
+    this.tasks = tasks;
     this.events = events;
   }
 
   /**
-   * Gives the handler each batch of records, and commits the batch once it is stored. Call from a
-   * constructor.
+   * Gives the handler each batch of records, and commits the batch once it is stored.
    *
    * @param name the last part of the group's name
    */
@@ -61,7 +60,7 @@ public final class BatchConsumers implements SmartLifecycle {
 
   private void add(
       String name, BiConsumer<BoundedConsumer, BatchConsumer> subscription, BatchHandler handler) {
-    var restorer = new OffsetRestorer(name, bookmarks, new TopicIds(catalog, kafka));
+    var restorer = new OffsetRestorer(name, storedOffsets, new TopicIds(catalog, kafka));
     consumers.add(new BatchConsumer(name, kafka, restorer, subscription, handler));
   }
 
@@ -82,7 +81,7 @@ public final class BatchConsumers implements SmartLifecycle {
   /** The JVM exits for a full heap if it is told to, but not for a lack of other memory. */
   private void run(BatchConsumer consumer) {
     try {
-      consumer.run(chores::isReady);
+      consumer.run(tasks::isReady);
     } catch (OutOfMemoryError e) {
       AvailabilityChangeEvent.publish(events, e, LivenessState.BROKEN);
       throw e;
@@ -95,7 +94,7 @@ public final class BatchConsumers implements SmartLifecycle {
     threads = null;
     consumers.forEach(BatchConsumer::stop);
     stopping.shutdown();
-    Chores.awaitEnd(stopping);
+    PeriodicTasks.awaitEnd(stopping);
   }
 
   @Override

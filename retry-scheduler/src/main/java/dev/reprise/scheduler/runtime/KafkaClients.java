@@ -38,6 +38,8 @@ public final class KafkaClients implements AutoCloseable {
   private final SingletonSupplier<Admin> admin = SingletonSupplier.of(this::newAdmin);
   private final SingletonSupplier<Producer<byte[], byte[]>> producer =
       SingletonSupplier.of(this::newProducer);
+  private final SingletonSupplier<Producer<byte[], byte[]>> pulseProducer =
+      SingletonSupplier.of(this::newProducer);
 
   KafkaClients(
       KafkaProperties properties,
@@ -58,6 +60,11 @@ public final class KafkaClients implements AutoCloseable {
 
   public Producer<byte[], byte[]> producer() {
     return producer.obtain();
+  }
+
+  /** A producer of its own keeps the pulse from waiting behind a storm of jobs. */
+  public Producer<byte[], byte[]> pulseProducer() {
+    return pulseProducer.obtain();
   }
 
   /** Settings for a consumer of bytes, without a group; a mutable map. */

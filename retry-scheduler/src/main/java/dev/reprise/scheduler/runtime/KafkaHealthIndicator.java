@@ -15,12 +15,12 @@ import org.springframework.stereotype.Component;
 final class KafkaHealthIndicator implements HealthIndicator {
   private final TopicCatalog catalog;
   private final TopicAudit audit;
-  private final Chores chores;
+  private final PeriodicTasks tasks;
 
-  KafkaHealthIndicator(TopicCatalog catalog, TopicAudit audit, Chores chores) {
+  KafkaHealthIndicator(TopicCatalog catalog, TopicAudit audit, PeriodicTasks tasks) {
     this.catalog = catalog;
     this.audit = audit;
-    this.chores = chores;
+    this.tasks = tasks;
   }
 
   @Override
@@ -29,10 +29,10 @@ final class KafkaHealthIndicator implements HealthIndicator {
     Optional<String> problem;
     if (catalog.isReachable()) {
       // Anyone who submits a job can name a queue, so its missing topics must not stop a rollout.
-      chores.topicProblem().ifPresent(warnings::add);
-      problem = chores.kafkaProblem();
+      tasks.topicProblem().ifPresent(warnings::add);
+      problem = tasks.kafkaProblem();
     } else {
-      problem = Optional.of(chores.topicProblem().orElse("Waiting for Kafka and the topics"));
+      problem = Optional.of(tasks.topicProblem().orElse("Waiting for Kafka and the topics"));
     }
     Health.Builder health =
         problem.map(text -> Health.down().withDetail("problem", text)).orElseGet(Health::up);

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.reprise.consumer.BoundedConsumer;
-import dev.reprise.store.accept.Bookmarks;
-import dev.reprise.store.accept.Bookmarks.Bookmark;
+import dev.reprise.store.accept.StoredOffsets;
+import dev.reprise.store.accept.StoredOffsets.StoredOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,14 +31,14 @@ final class OffsetRestorer {
   private static final Logger LOG = LoggerFactory.getLogger(OffsetRestorer.class);
 
   private final String feed;
-  private final Bookmarks bookmarks;
+  private final StoredOffsets storedOffsets;
   private final TopicIds topicIds;
   private @Nullable String incarnation;
   private boolean broken;
 
-  OffsetRestorer(String feed, Bookmarks bookmarks, TopicIds topicIds) {
+  OffsetRestorer(String feed, StoredOffsets storedOffsets, TopicIds topicIds) {
     this.feed = feed;
-    this.bookmarks = bookmarks;
+    this.storedOffsets = storedOffsets;
     this.topicIds = topicIds;
   }
 
@@ -67,10 +67,10 @@ final class OffsetRestorer {
    */
   Map<TopicPartition, Long> restore(BoundedConsumer consumer, Set<TopicPartition> partitions) {
     if (incarnation == null) {
-      incarnation = bookmarks.incarnation();
+      incarnation = storedOffsets.incarnation();
     }
-    Map<TopicPartition, Bookmark> stored =
-        bookmarks.read(feed).stream()
+    Map<TopicPartition, StoredOffset> stored =
+        storedOffsets.read(feed).stream()
             .collect(toMap(mark -> new TopicPartition(mark.topic(), mark.partition()), m -> m));
     Map<TopicPartition, OffsetAndMetadata> commits = consumer.committed(partitions);
     Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
@@ -95,7 +95,7 @@ final class OffsetRestorer {
       BoundedConsumer consumer,
       TopicPartition partition,
       @Nullable OffsetAndMetadata commit,
-      @Nullable Bookmark bookmark) {
+      @Nullable StoredOffset bookmark) {
     if (commit != null && !commit.metadata().startsWith(SIGNATURE)) {
       return commit.offset();
     }
@@ -118,7 +118,7 @@ final class OffsetRestorer {
 
   /** A bookmark without an id is judged by its commit, or else by whether the log reaches it. */
   private boolean isOfThisTopic(
-      Bookmark bookmark,
+      StoredOffset bookmark,
       BoundedConsumer consumer,
       TopicPartition partition,
       @Nullable OffsetAndMetadata commit) {
@@ -133,12 +133,12 @@ final class OffsetRestorer {
   }
 
   void save(Map<TopicPartition, OffsetAndMetadata> offsets) {
-    List<Bookmark> marks = new ArrayList<>();
+    List<StoredOffset> marks = new ArrayList<>();
     offsets.forEach((partition, next) -> {
       String topic = partition.topic();
-      marks.add(new Bookmark(topic, topicIds.of(topic), partition.partition(), next.offset()));
+      marks.add(new StoredOffset(topic, topicIds.of(topic), partition.partition(), next.offset()));
     });
-    if (incarnation != null && !bookmarks.save(feed, incarnation, marks)) {
+    if (incarnation != null && !storedOffsets.save(feed, incarnation, marks)) {
       broken = true;
     }
   }

@@ -36,7 +36,11 @@ final class PollBatch {
     }
   }
 
-  boolean hasRoom() {
+  boolean isSmall() {
+    return records.size() < 1000 && bytes < 512 << 10;
+  }
+
+  private boolean hasRoom() {
     return records.size() < MAX_RECORDS && bytes < BoundedConsumer.POLL_BYTES;
   }
 }

@@ -37,7 +37,7 @@ import org.springframework.stereotype.Component;
  * cluster, and more partitions move keys, which can put ordered jobs out of order.
  */
 @Component
-final class TopicAudit {
+public final class TopicAudit {
   private static final Logger LOG = LoggerFactory.getLogger(TopicAudit.class);
 
   /** A topic is checked when it is first seen, and then this often. */
@@ -77,7 +77,7 @@ final class TopicAudit {
     return List.copyOf(warnings.values());
   }
 
-  void run() {
+  public void run() {
     Map<String, TopicDescription> known = catalog.known();
     List<TopicDescription> due = known.values().stream().filter(this::isDue).toList();
     boolean changed = checks.keySet().retainAll(known.keySet());

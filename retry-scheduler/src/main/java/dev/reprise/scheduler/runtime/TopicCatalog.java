@@ -27,7 +27,6 @@ public final class TopicCatalog {
 
   private final KafkaClients kafka;
   private final SchedulerProperties properties;
-  private final Bustle bustle;
   private final Topics topics;
   private final List<String> common;
   private final Set<String> wanted = ConcurrentHashMap.newKeySet();
@@ -36,8 +35,7 @@ public final class TopicCatalog {
   private volatile boolean reachable;
   private long refreshedAt;
 
-  TopicCatalog(KafkaClients kafka, SchedulerProperties properties, Bustle bustle) {
-    this.bustle = bustle;
+  TopicCatalog(KafkaClients kafka, SchedulerProperties properties) {
     this.kafka = kafka;
     this.properties = properties;
     topics = kafka.topics();
@@ -48,9 +46,7 @@ public final class TopicCatalog {
   /** Whether the queue's tier topics exist. If they do not, they soon will. */
   public boolean provide(String queue) {
     List<String> tiers = topics.tiers(queue);
-    if (wanted.addAll(tiers)) {
-      bustle.stir();
-    }
+    wanted.addAll(tiers);
     return known.keySet().containsAll(tiers);
   }
 
@@ -98,7 +94,7 @@ public final class TopicCatalog {
     reachable = known.keySet().containsAll(common);
     ready |= reachable;
     if (!missing.isEmpty()) {
-      bustle.stir();
+
       new TopicCreation(kafka, properties).create(missing);
     }
   }

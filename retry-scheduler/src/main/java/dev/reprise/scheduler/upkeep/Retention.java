@@ -1,9 +1,7 @@
 package dev.reprise.scheduler.upkeep;
 
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.SchedulerProperties;
 import dev.reprise.store.Database;
-import dev.reprise.store.dispatch.Breakers;
 import dev.reprise.store.job.Deletions;
 import dev.reprise.store.upkeep.Statistics;
 import java.time.Duration;
@@ -13,7 +11,7 @@ import org.springframework.stereotype.Component;
 
 /** Deletes what has been kept for long enough. */
 @Component
-final class Retention {
+public final class Retention {
   private static final int BATCH = 5000;
 
   /** One table's deletion of the jobs that ended in a period. */
@@ -24,36 +22,22 @@ final class Retention {
   private final Database database;
   private final Deletions deletions;
   private final Statistics statistics;
-  private final Breakers breakers;
+  private final SchedulerProperties properties;
 
   Retention(
       Database database,
       Deletions deletions,
       Statistics statistics,
-      Breakers breakers,
-      SchedulerProperties properties,
-      Chores chores) {
+      SchedulerProperties properties) {
     this.database = database;
     this.deletions = deletions;
     this.statistics = statistics;
-    this.breakers = breakers;
-    Duration pause = Duration.ofSeconds(3);
-    Duration finished = properties.finishedKept();
-    chores.every(
-        "Deleting old jobs",
-        pause,
-        Chores.SELDOM,
-        () -> expire(deletions::expireFinished, finished));
-    properties
-        .deadKept()
-        .ifPresent(dead ->
-            chores.every(
-                "Deleting dead jobs",
-                pause,
-                Chores.SELDOM,
-                () -> expire(deletions::expireDead, dead)));
-    chores.every("Merging counts", pause, Chores.SELDOM, this::tidy);
-    chores.every("Deleting old traces and charts", Duration.ofHours(1), this::sweep);
+    this.properties = properties;
+  }
+
+  public void expireJobs() {
+    expire(deletions::expireFinished, properties.finishedKept());
+    properties.deadKept().ifPresent(kept -> expire(deletions::expireDead, kept));
   }
 
   /** Each batch starts where the last ended, so as not to pass over its index entries again. */
@@ -66,12 +50,7 @@ final class Retention {
     }
   }
 
-  private void tidy() {
-    statistics.foldCounts();
-    breakers.closeDisabled();
-  }
-
-  private void sweep() {
+  public void sweep() {
     statistics.expireActivity();
     Optional<Long> reached = Optional.of(Long.MIN_VALUE);
     while (reached.isPresent() && !Thread.currentThread().isInterrupted()) {

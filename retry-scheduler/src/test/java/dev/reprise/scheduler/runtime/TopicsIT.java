@@ -11,7 +11,6 @@ import dev.reprise.embedded.KafkaNode;
 import dev.reprise.embedded.Ports;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.scheduler.SchedulerApplication;
-import dev.reprise.store.queue.Lanes;
 import dev.reprise.wire.Tier;
 import dev.reprise.wire.Topics;
 import java.nio.file.Path;
@@ -128,13 +127,14 @@ class TopicsIT {
     createAsFirstRelease(topics);
 
     try (var scheduler = start(topics, "reprise.scheduler.replicas=2")) {
+      scheduler.getBean(TopicCatalog.class).provide("default");
       eventually(() -> {
         assertThat(settings(topics.jobs()))
             .containsEntry(SIZE, "17825792")
             .containsEntry("max.decompressed.message.bytes", "67108864");
         assertThat(settings(topics.tier("default", Tier.SLOW))).containsEntry(SIZE, "18874368");
       });
-      scheduler.getBean(Lanes.class).openQueue("new");
+      scheduler.getBean(TopicCatalog.class).provide("new");
       eventually(() ->
           assertThat(warnings(scheduler))
               .satisfiesExactly(
@@ -235,7 +235,7 @@ class TopicsIT {
     Upkeep(Topics topics, int partitions) {
       var properties = new SchedulerProperties("7d", null, partitions, null);
       kafka = new KafkaClients(new KafkaProperties(), () -> List.of(servers), topics.prefix());
-      catalog = new TopicCatalog(kafka, properties, new Bustle());
+      catalog = new TopicCatalog(kafka, properties);
       catalog.provide("default");
       audit = new TopicAudit(kafka, catalog, properties, logged::add);
     }

@@ -39,13 +39,13 @@ public final class Acceptor {
   private final History history;
 
   Acceptor(Database database, Transitions transitions, History history) {
-    sql = database.statementsOf(Acceptor.class);
+    sql = database.transactionalStatementsOf(Acceptor.class);
     this.transitions = transitions;
     this.history = history;
   }
 
   /**
-   * Call within {@link Database#write}, with jobs that {@link Duplicates} has let through.
+   * Takes jobs that {@link Duplicates} has let through.
    *
    * @param claimer may claim a job as it is stored
    */

@@ -52,11 +52,11 @@ public final class Duplicates {
   private final Jobs storedJobs;
 
   Duplicates(Database database, Jobs storedJobs) {
-    sql = database.statementsOf(Duplicates.class);
+    sql = database.transactionalStatementsOf(Duplicates.class);
     this.storedJobs = storedJobs;
   }
 
-  /** Call within {@link Database#write}, and store the fresh jobs in the same transaction. */
+  /** Store the fresh jobs in the same transaction. */
   public Sorted sort(List<NewJob> jobs) {
     Set<Integer> taken = taken(jobs.stream().map(Name::of).toList());
     if (freeIds(taken.stream().map(jobs::get).filter(job -> !job.isUnread()).toList())) {

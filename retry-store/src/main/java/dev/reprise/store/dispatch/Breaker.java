@@ -1,5 +1,6 @@
 package dev.reprise.store.dispatch;
 
+import java.time.Duration;
 import java.util.Locale;
 
 /**
@@ -12,6 +13,7 @@ public record Breaker(State state, long since, double attempts, double failures)
   private static final int MIN_MEMORY = 100;
   private static final double RAMP_START_PER_SECOND = 10;
   private static final double RAMP_GROWTH = 1000;
+  private static final long LONGEST_OUTAGE_MILLIS = Duration.ofDays(1).toMillis();
 
   /** An open breaker lets probes through. A ramping one lets a rising rate through. */
   public enum State {
@@ -45,6 +47,14 @@ public record Breaker(State state, long since, double attempts, double failures)
     private boolean isRampOver(long millis) {
       return millis >= rampSeconds * 1000L;
     }
+  }
+
+  /**
+   * Whether a failure is blamed on an outage, and so spends no attempt. That ends after a day,
+   * since a type whose every job is poison looks like an outage too.
+   */
+  public boolean sparesAttempts(long now) {
+    return state == State.OPEN && now - since < LONGEST_OUTAGE_MILLIS;
   }
 
   /** The breaker once it knows of one more attempt. */

@@ -8,14 +8,16 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Breakers {
   private final Sql sql;
+  private final Sql inWrite;
 
   Breakers(Database database) {
     sql = database.statementsOf(Breakers.class);
+    inWrite = database.transactionalStatementsOf(Breakers.class);
   }
 
-  /** Call within {@link Database#write}. */
   public Breaker lock(int lane) {
-    return sql.named("lock")
+    return inWrite
+        .named("lock")
         .param("lane", lane)
         .query((row, _) ->
             new Breaker(
@@ -27,7 +29,8 @@ public final class Breakers {
   }
 
   public void save(int lane, Breaker breaker) {
-    sql.named("save")
+    inWrite
+        .named("save")
         .param("lane", lane)
         .param("state", breaker.state().label())
         .param("since", breaker.since())

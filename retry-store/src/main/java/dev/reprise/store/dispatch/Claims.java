@@ -7,49 +7,58 @@ import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
 import java.util.Comparator;
 import java.util.List;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Puts jobs under a scheduler's lease. Call within {@link Database#write}. */
+/**
+ * Puts jobs under a scheduler's lease. The last job may go past a limit on bytes, so that a large
+ * one is not stuck.
+ */
 @Component
 public final class Claims {
-
-  /** The most to claim. The last job may go past the bytes, so that a large one is not stuck. */
-  public record Room(int jobs, long bytes) {}
+  /** The most to claim of one lane's jobs that are due in a period. */
+  public record Share(int lane, long from, long until, int jobs, long bytes) {}
 
   private final Sql sql;
   private final Jobs jobs;
 
   Claims(Database database, Jobs jobs) {
-    sql = database.statementsOf(Claims.class);
+    sql = database.transactionalStatementsOf(Claims.class);
     this.jobs = jobs;
   }
 
-  /** Claims a lane's jobs that are due in the period, and gives them earliest first. */
-  public List<LiveJob> due(int lease, int lane, long from, long until, Room room) {
+  /** Claims the shares, in their order and up to this many bytes, and gives the earliest first. */
+  public List<LiveJob> due(int lease, List<Share> shares, long bytes) {
+    if (shares.isEmpty()) {
+      return List.of();
+    }
     sql.named("prefer-index-order").query().singleRow();
-    return claim(
-        sql.named("due").param("lane", lane).param("from", from).param("until", until),
-        lease,
-        room);
+    return complete(
+        sql.batch("due", shares)
+            .ints("lanes", Share::lane)
+            .longs("froms", Share::from)
+            .longs("untils", Share::until)
+            .ints("limits", Share::jobs)
+            .longs("shares", Share::bytes)
+            .param("lease", lease)
+            .param("bytes", bytes)
+            .query(Progress::read));
   }
 
   /** Claims jobs that an expired lease holds. */
-  public List<LiveJob> inherit(int lease, int expired, Room room) {
-    return claim(sql.named("inherit").param("from", expired), lease, room);
+  public List<LiveJob> inherit(int lease, int expired, int limit, long bytes) {
+    return complete(
+        sql.named("inherit")
+            .param("from", expired)
+            .param("lease", lease)
+            .param("limit", limit)
+            .param("bytes", bytes)
+            .query(Progress::read)
+            .list());
   }
 
-  private List<LiveJob> claim(JdbcClient.StatementSpec statement, int lease, Room room) {
-    List<Progress> claimed =
-        statement
-            .param("lease", lease)
-            .param("limit", room.jobs())
-            .param("bytes", room.bytes())
-            .query(Progress::read)
-            .list()
-            .stream()
-            .sorted(Comparator.comparingLong(Progress::dueAt))
-            .toList();
-    return jobs.complete(claimed, Integer.MAX_VALUE);
+  private List<LiveJob> complete(List<Progress> claimed) {
+    return jobs.complete(
+        claimed.stream().sorted(Comparator.comparingLong(Progress::dueAt)).toList(),
+        Integer.MAX_VALUE);
   }
 }

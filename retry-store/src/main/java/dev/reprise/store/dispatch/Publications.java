@@ -20,9 +20,9 @@ public final class Publications {
   public record Mark(Progress job, long topic, int partition, long offset) {}
 
   /** The marked jobs of one lane within a range of offsets of one partition. */
-  public record Stretch(int lane, Tier tier, long topic, int partition, long first, long last) {
-    public Stretch upTo(long offset) {
-      return new Stretch(lane, tier, topic, partition, first, Math.min(last, offset));
+  public record OffsetRange(int lane, Tier tier, long topic, int partition, long first, long last) {
+    public OffsetRange upTo(long offset) {
+      return new OffsetRange(lane, tier, topic, partition, first, Math.min(last, offset));
     }
   }
 
@@ -47,21 +47,21 @@ public final class Publications {
             .update());
   }
 
-  public List<Stretch> stretches() {
-    RowMapper<Stretch> stretch =
+  public List<OffsetRange> ranges() {
+    RowMapper<OffsetRange> range =
         (row, _) ->
-            new Stretch(
+            new OffsetRange(
                 row.getInt(1),
                 Progress.tier(row.getInt(2)),
                 row.getLong(3),
                 row.getInt(4),
                 row.getLong(5),
                 row.getLong(6));
-    return database.write(now -> sql.named("stretches").query(stretch).list());
+    return database.write(now -> sql.named("ranges").query(range).list());
   }
 
-  /** Makes the jobs that are still in the stretch wait again, and gives their number. */
-  public int withdraw(Stretch lost) {
+  /** Makes the jobs that are still in the range wait again, and gives their number. */
+  public int withdraw(OffsetRange lost) {
     return database.write(now ->
         sql.named("withdraw")
             .param("lane", lost.lane())

@@ -1,7 +1,6 @@
 package dev.reprise.store.dispatch;
 
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +19,13 @@ public record QueueStatus(
   /**
    * One lane.
    *
-   * @param unhandled whether workers have just said that they do not know the type
+   * @param unhandledSince when workers first said that they do not know the type; null if one does
    * @param firstDue of the waiting jobs, in milliseconds since the epoch
    */
   public record LaneStatus(
       int id,
       int dispatched,
-      boolean unhandled,
+      @Nullable Long unhandledSince,
       Breaker.State breaker,
       long breakerSince,
       @Nullable Long firstDue) {}
@@ -36,18 +35,5 @@ public record QueueStatus(
     return ratePerSecond != null
         || maxInFlight != null
         || lanes.stream().anyMatch(lane -> lane.breaker() != Breaker.State.CLOSED);
-  }
-
-  public int dispatched() {
-    return lanes.stream().mapToInt(LaneStatus::dispatched).sum();
-  }
-
-  /** The earliest due time in the lanes that workers know, or {@link Long#MAX_VALUE}. */
-  public long firstDue() {
-    return lanes.stream()
-        .filter(lane -> !lane.unhandled())
-        .map(LaneStatus::firstDue)
-        .filter(Objects::nonNull)
-        .reduce(Long.MAX_VALUE, Math::min);
   }
 }

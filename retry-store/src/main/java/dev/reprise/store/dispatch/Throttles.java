@@ -6,14 +6,14 @@ import org.springframework.stereotype.Component;
 
 /**
  * What schedulers share to keep a queue within its limits. Release times are microseconds since the
- * epoch. Call within {@link Database#write}, and {@link #lock} first.
+ * epoch. Call {@link #lock} first.
  */
 @Component
 public final class Throttles {
   private final Sql sql;
 
   Throttles(Database database) {
-    sql = database.statementsOf(Throttles.class);
+    sql = database.transactionalStatementsOf(Throttles.class);
   }
 
   /** Waits for other schedulers' claims in the queue, and gives its next release time. */

@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Deletes ended jobs for good. Call within {@link Database#write}. */
+/** Deletes ended jobs for good. */
 @Component
 public final class Deletions {
   private final Sql sql;
 
   Deletions(Database database) {
-    sql = database.statementsOf(Deletions.class);
+    sql = database.transactionalStatementsOf(Deletions.class);
   }
 
   /** Deletes those of the jobs that are dead, and gives their number. */

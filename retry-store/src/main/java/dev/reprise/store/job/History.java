@@ -31,10 +31,9 @@ public final class History {
   private final Sql sql;
 
   History(Database database) {
-    sql = database.statementsOf(History.class);
+    sql = database.transactionalStatementsOf(History.class);
   }
 
-  /** Call within {@link Database#write}. */
   public void append(List<AttemptRecord> attempts, Instant now) {
     // Sorted, so that two transactions never wait for each other's traces.
     Map<Long, String> traces = new TreeMap<>();

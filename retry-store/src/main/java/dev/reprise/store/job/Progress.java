@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param attemptsBefore the attempts made before the last replay, which the policy does not count
  * @param size the payload's bytes
  * @param claim the lease of the scheduler that holds the job, or null if none does
+ * @param suspicion what the worker that last returned the job said of its part in a crash
  */
 public record Progress(
     long serial,
@@ -27,9 +28,38 @@ public record Progress(
     @Nullable Long deadline,
     int size,
     boolean cancelled,
-    @Nullable Integer claim) {
+    @Nullable Integer claim,
+    int suspicion) {
 
   private static final List<Tier> TIERS = List.of(Tier.values());
+
+  /** A job that is under no suspicion. */
+  public Progress(
+      long serial,
+      int lane,
+      int turn,
+      int attempts,
+      int attemptsBefore,
+      long dueAt,
+      Tier tier,
+      @Nullable Long deadline,
+      int size,
+      boolean cancelled,
+      @Nullable Integer claim) {
+    this(
+        serial,
+        lane,
+        turn,
+        attempts,
+        attemptsBefore,
+        dueAt,
+        tier,
+        deadline,
+        size,
+        cancelled,
+        claim,
+        0);
+  }
 
   /** Reads a row that starts with the columns of {@code pending} in the order above. */
   public static Progress read(ResultSet row, int number) throws SQLException {
@@ -44,7 +74,8 @@ public record Progress(
         row.getObject(8, Long.class),
         row.getInt(9),
         row.getBoolean(10),
-        row.getObject(11, Integer.class));
+        row.getObject(11, Integer.class),
+        row.getInt(12));
   }
 
   /** The tier that the column {@code tier} stands for. */
@@ -63,32 +94,37 @@ public record Progress(
 
   /** The next turn, waiting. */
   public Progress next(int attemptsMade, long due, Tier nextTier) {
-    return new Progress(
-        serial,
-        lane,
-        turn + 1,
-        attemptsMade,
-        attemptsBefore,
-        due,
-        nextTier,
-        deadline,
-        size,
-        cancelled,
-        null);
+    return with(turn + 1, attemptsMade, due, nextTier, null, 0);
+  }
+
+  /** The next turn, waiting as before, because a worker has handed the job back. */
+  public Progress returned(int suspected) {
+    return with(turn + 1, attempts, dueAt, tier, null, Math.max(suspicion, suspected));
+  }
+
+  /** The same turn, after a failed attempt whose retry the worker will run itself. */
+  public Progress keptUntil(long due) {
+    return with(turn, attempts + 1, due, tier, claim, 0);
   }
 
   public Progress claimedBy(int lease) {
+    return with(turn, attempts, dueAt, tier, lease, suspicion);
+  }
+
+  private Progress with(
+      int newTurn, int made, long due, Tier newTier, @Nullable Integer lease, int suspected) {
     return new Progress(
         serial,
         lane,
-        turn,
-        attempts,
+        newTurn,
+        made,
         attemptsBefore,
-        dueAt,
-        tier,
+        due,
+        newTier,
         deadline,
         size,
         cancelled,
-        lease);
+        lease,
+        suspected);
   }
 }

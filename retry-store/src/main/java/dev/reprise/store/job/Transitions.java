@@ -11,15 +11,15 @@ import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.stereotype.Component;
 
 /**
- * Every change of a job's state. Call these within {@link Database#write}. A change that finds a
- * job in another turn than expected fails the transaction, which is then tried again.
+ * Every change of a job's state. A change that finds a job in another turn than expected fails the
+ * transaction, which is then tried again.
  */
 @Component
 public final class Transitions {
   private final Sql sql;
 
   Transitions(Database database) {
-    sql = database.statementsOf(Transitions.class);
+    sql = database.transactionalStatementsOf(Transitions.class);
   }
 
   /** Locks those of the jobs that are unfinished, and tells where they stand. */
@@ -29,6 +29,14 @@ public final class Transitions {
 
   /** Makes new or replayed jobs pending. Ordered ones join their lines in the order given. */
   public void start(List<LiveJob> jobs) {
+    List<Integer> lines =
+        jobs.stream()
+            .filter(job -> job.job().ordered())
+            .map(job -> job.progress().lane())
+            .distinct()
+            .toList();
+    // Taken row by row, the locks of two queues could be taken in either order.
+    sql.batch("lock-lines", lines).ints("lanes", lane -> lane).query((_, row) -> row);
     sql.batch("start", jobs)
         .longs("serials", job -> job.progress().serial())
         .ints("lanes", job -> job.progress().lane())
@@ -54,8 +62,21 @@ public final class Transitions {
             .longs("dueAts", Progress::dueAt)
             .ints("tiers", job -> Progress.stored(job.tier()))
             .ints("claims", Progress::claim)
+            .ints("suspicions", Progress::suspicion)
             .update();
     expect(next.size(), changed);
+  }
+
+  /** Counts the attempts of jobs that stay with their workers, in the same turn. */
+  public void keep(List<Progress> kept) {
+    int changed =
+        sql.batch("keep", kept)
+            .longs("serials", Progress::serial)
+            .ints("turns", Progress::turn)
+            .ints("attempts", Progress::attempts)
+            .longs("dueAts", Progress::dueAt)
+            .update();
+    expect(kept.size(), changed);
   }
 
   /** Ends pending jobs. */

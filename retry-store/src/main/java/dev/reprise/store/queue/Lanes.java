@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Finds lanes, and creates them and their queues within the configured bounds. */
+/**
+ * Finds lanes, and creates them and their queues. Only those that no worker serves are bounded in
+ * number.
+ */
 @Component
 public final class Lanes {
 
@@ -53,12 +56,12 @@ public final class Lanes {
     if (find(queue, DEFAULT).isEmpty()) {
       throw new InvalidFieldException(
           "queue",
-          "there are already %d queues; use one of them, or raise reprise.store.max-queues"
+          "there are already %d queues with jobs and no worker; start a worker for this one, clear some out, or raise reprise.store.max-queues"
               .formatted(limits.maxQueues()));
     }
     throw new InvalidFieldException(
         "type",
-        "the queue already has %d types; use one of them, or raise reprise.store.max-types"
+        "the queue already has %d types with jobs and no handler; add a handler for this one, clear some out, or raise reprise.store.max-types"
             .formatted(limits.maxTypes()));
   }
 
@@ -67,9 +70,35 @@ public final class Lanes {
     return find(queue, type).or(() -> find(queue, DEFAULT)).orElseGet(() -> open(DEFAULT, DEFAULT));
   }
 
-  /** Creates the queue if need be. Throws {@link InvalidFieldException} past the bound. */
+  /** Creates a queue that a worker or an admin asks for, however many there are. */
   public void openQueue(String queue) {
-    open(queue, DEFAULT);
+    sql.named("open-queue").param("queue", queue).update();
+    byName.invalidate(new Name(queue, DEFAULT));
+  }
+
+  /** Creates the lanes that a worker has handlers for, however many there are. */
+  public void serve(String queue, List<String> types) {
+    openQueue(queue);
+    for (String statement : List.of("create-served", "set-served")) {
+      sql.named(statement)
+          .param("queue", queue)
+          .param("types", types.toArray(String[]::new))
+          .update();
+    }
+    types.forEach(type -> byName.invalidate(new Name(queue, type)));
+  }
+
+  /** Notes that a worker has run a job of the lane. */
+  public void setServed(Lane lane) {
+    sql.named("set-served")
+        .param("queue", lane.queue())
+        .param("types", new String[] {lane.type()})
+        .update();
+  }
+
+  /** Holds the lane until a worker takes one of its jobs, or lists its type. */
+  public void setUnhandled(Lane lane) {
+    sql.named("set-unhandled").param("lane", lane.id()).update();
   }
 
   private Optional<Lane> find(String queue, String type) {

@@ -1,10 +1,13 @@
 -- name: lock
 select serial, lane, turn, attempts, attempts_before, millis(due_at), tier, millis(deadline), size,
-       cancelled, claim
+       cancelled, claim, suspicion
 from pending
 where serial = any(:serials)
 order by serial
 for update
+
+-- name: lock-lines
+select lock_lines(:lanes)
 
 -- name: start
 insert into pending (serial, lane, turn, attempts, attempts_before, due_at, tier, deadline, size,
@@ -23,10 +26,20 @@ from (select unnest(:serials) as serial, unnest(:lanes) as lane, unnest(:turns) 
 -- name: advance
 update pending p
 set turn = u.turn, attempts = u.attempts, due_at = from_millis(u.due_at), tier = u.tier,
-    claim = u.claim, published_partition = null, published_offset = null, published_topic = null
+    claim = u.claim, suspicion = u.suspicion,
+    published_partition = null, published_offset = null, published_topic = null
 from (select unnest(:serials) as serial, unnest(:turns) as turn, unnest(:attempts) as attempts,
-             unnest(:dueAts) as due_at, unnest(:tiers) as tier, unnest(:claims) as claim) u
+             unnest(:dueAts) as due_at, unnest(:tiers) as tier, unnest(:claims) as claim,
+             unnest(:suspicions) as suspicion) u
 where p.serial = any(:serials) and p.serial = u.serial and p.turn = u.turn - 1 and not p.cancelled
+  and p.attempts <= u.attempts
+
+-- name: keep
+update pending p
+set attempts = u.attempts, due_at = from_millis(u.due_at)
+from (select unnest(:serials) as serial, unnest(:turns) as turn, unnest(:attempts) as attempts,
+             unnest(:dueAts) as due_at) u
+where p.serial = any(:serials) and p.serial = u.serial and p.turn = u.turn and p.attempts < u.attempts
 
 -- name: remove
 delete from pending p

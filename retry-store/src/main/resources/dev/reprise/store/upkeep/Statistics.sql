@@ -49,6 +49,7 @@ select q.name as queue, q.workers, q.paused,
        coalesce(sum(t.blocked), 0)::bigint as held_behind,
        count(*) filter (where q.breaker_enabled and l.breaker = 'open') as open_breakers
 from queue q
+  join listed_queue using (name)
   left join lane l on l.queue = q.name
   left join lane_total t on t.lane = l.id
   left join lane_hold h on h.lane = l.id

@@ -1,7 +1,5 @@
 package dev.reprise.scheduler.metrics;
 
-import dev.reprise.scheduler.runtime.Bustle;
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.store.accept.Acceptor;
 import dev.reprise.store.job.Ending;
 import dev.reprise.store.queue.Lane;
@@ -9,7 +7,6 @@ import dev.reprise.store.queue.Lanes;
 import dev.reprise.store.upkeep.Statistics;
 import dev.reprise.wire.Outcome;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,17 +15,16 @@ import org.springframework.stereotype.Component;
 
 /** Counts what this scheduler has committed. */
 @Component
-public final class Tally {
+public final class JobCounters {
   private final MeterRegistry registry;
   private final Lanes lanes;
-  private final Bustle bustle;
+  private final Statistics statistics;
   private final Map<String, QueueMeters> queues = new ConcurrentHashMap<>();
 
-  Tally(MeterRegistry registry, Lanes lanes, Statistics statistics, Bustle bustle, Chores chores) {
-    this.bustle = bustle;
+  JobCounters(MeterRegistry registry, Lanes lanes, Statistics statistics) {
     this.registry = registry;
     this.lanes = lanes;
-    chores.every("Recording activity", Duration.ofSeconds(2), () -> statistics.add(news()));
+    this.statistics = statistics;
   }
 
   public void accepted(Acceptor.Accepted jobs) {
@@ -51,16 +47,11 @@ public final class Tally {
   }
 
   public void ended(List<Ending> endings) {
-    boolean deaths = false;
+
     for (Ending ending : endings) {
       if (ending.reason() != null) {
         of(lanes.get(ending.lane()).queue()).died(ending.reason());
-        deaths = true;
       }
-    }
-    if (deaths) {
-      // They must be announced, and a job can die without ever having been due.
-      bustle.stir();
     }
   }
 
@@ -72,7 +63,17 @@ public final class Tally {
     return queues.computeIfAbsent(queue, name -> new QueueMeters(name, registry));
   }
 
-  private List<Statistics.Activity> news() {
-    return new TreeMap<>(queues).values().stream().flatMap(queue -> queue.news().stream()).toList();
+  /** Removes the counters of a queue that has gone away. */
+  void forget(String queue) {
+    QueueMeters meters = queues.remove(queue);
+    if (meters != null) {
+      meters.all().forEach(registry::remove);
+    }
+  }
+
+  /** Stores what has happened since the last call, for the console's charts. */
+  public void recordActivity() {
+    statistics.add(
+        new TreeMap<>(queues).values().stream().flatMap(queue -> queue.news().stream()).toList());
   }
 }

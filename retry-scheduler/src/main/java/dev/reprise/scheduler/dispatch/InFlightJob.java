@@ -2,6 +2,7 @@ package dev.reprise.scheduler.dispatch;
 
 import dev.reprise.store.dispatch.Publications;
 import dev.reprise.store.job.LiveJob;
+import dev.reprise.store.job.Progress;
 import dev.reprise.wire.ServiceClock;
 import java.time.Duration;
 import java.util.concurrent.Delayed;
@@ -9,19 +10,21 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A job that this scheduler has claimed, from then until its outcome or its mark. */
-final class Flight implements Delayed {
+final class InFlightJob implements Delayed {
   /** Kafka's latest error, and the time of its first. */
   private record Refusal(Exception error, long sinceMicros) {}
 
-  private final LiveJob job;
   private final ServiceClock clock;
+  private volatile LiveJob job;
+  private volatile boolean again;
   private volatile long releaseMicros;
   private volatile Publications.@Nullable Mark mark;
   private volatile long publishedMicros;
   private volatile @Nullable Refusal refusal;
   private volatile boolean over;
 
-  Flight(LiveJob job, long releaseMicros, ServiceClock clock) {
+  InFlightJob(LiveJob job, long releaseMicros, boolean again, ServiceClock clock) {
+    this.again = again;
     this.job = job;
     this.releaseMicros = releaseMicros;
     this.clock = clock;
@@ -31,7 +34,21 @@ final class Flight implements Delayed {
     return job;
   }
 
-  /** Call only while the flight is not in the timer. */
+  void update(Progress progress) {
+    job = job.with(progress);
+  }
+
+  /** Whether its ticket may be in Kafka already. */
+  boolean isAgain() {
+    return again;
+  }
+
+  /** Notes a send that failed, perhaps after the broker had stored it. */
+  void mayHaveArrived() {
+    again = true;
+  }
+
+  /** The job must be out of the timer, which is sorted by this time. */
   void postpone(Duration wait) {
     releaseMicros = clock.micros() + wait.toNanos() / 1000;
   }
@@ -73,6 +90,6 @@ final class Flight implements Delayed {
 
   @Override
   public int compareTo(Delayed other) {
-    return Long.compare(releaseMicros, ((Flight) other).releaseMicros);
+    return Long.compare(releaseMicros, ((InFlightJob) other).releaseMicros);
   }
 }

@@ -2,13 +2,11 @@ package dev.reprise.scheduler.dispatch;
 
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
-import dev.reprise.scheduler.metrics.Tally;
-import dev.reprise.scheduler.runtime.Chores;
+import dev.reprise.scheduler.metrics.JobCounters;
 import dev.reprise.store.Database;
 import dev.reprise.store.job.Ending;
 import dev.reprise.store.job.Progress;
 import dev.reprise.store.job.Transitions;
-import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -16,32 +14,31 @@ import org.springframework.stereotype.Component;
 
 /** Ends the jobs that Kafka refuses for their size, dead and whole. */
 @Component
-final class Oversized {
-  private record Refusal(Flight flight, Exception error) {}
+public final class OversizedJobs {
+  private record Refusal(InFlightJob flight, Exception error) {}
 
   private final Database database;
   private final Transitions transitions;
-  private final Flights flights;
-  private final Tally tally;
+  private final InFlightJobs inFlight;
+  private final JobCounters counters;
   private final Queue<Refusal> refusals = new ConcurrentLinkedQueue<>();
 
-  Oversized(
-      Database database, Transitions transitions, Flights flights, Tally tally, Chores chores) {
+  OversizedJobs(
+      Database database, Transitions transitions, InFlightJobs inFlight, JobCounters counters) {
     this.database = database;
     this.transitions = transitions;
-    this.flights = flights;
-    this.tally = tally;
-    chores.every("Ending oversized jobs", Duration.ofSeconds(1), Chores.SELDOM, this::endAll);
+    this.inFlight = inFlight;
+    this.counters = counters;
   }
 
-  void add(Flight flight, Exception error) {
+  void add(InFlightJob flight, Exception error) {
     refusals.add(new Refusal(flight, error));
   }
 
-  private void endAll() {
+  public void endAll() {
     for (Refusal next = refusals.peek(); next != null; next = refusals.peek()) {
-      tally.ended(end(next));
-      flights.remove(next.flight());
+      counters.ended(end(next));
+      inFlight.remove(next.flight());
       refusals.remove();
     }
   }

@@ -14,11 +14,11 @@ import org.springframework.stereotype.Component;
 
 /** The state of all queues, as dispatch needs it. */
 @Component
-public final class Survey {
+public final class QueueStatusQuery {
   private final Sql sql;
 
-  Survey(Database database) {
-    sql = database.statementsOf(Survey.class);
+  QueueStatusQuery(Database database) {
+    sql = database.statementsOf(QueueStatusQuery.class);
   }
 
   /**
@@ -39,11 +39,6 @@ public final class Survey {
 
   public void setWorkers(String queue, int workers) {
     sql.named("set-workers").param("queue", queue).param("workers", workers).update();
-  }
-
-  /** Holds the lane for a few seconds. */
-  public void setUnhandled(int lane) {
-    sql.named("set-unhandled").param("lane", lane).update();
   }
 
   private static void read(ResultSet row, Map<String, QueueStatus> queues) throws SQLException {
@@ -70,7 +65,7 @@ public final class Survey {
               new LaneStatus(
                   lane,
                   row.getInt(11),
-                  row.getBoolean(12),
+                  row.getObject(12, Long.class),
                   queue.breaker() == null
                       ? Breaker.State.CLOSED
                       : Breaker.State.of(row.getString(13)),

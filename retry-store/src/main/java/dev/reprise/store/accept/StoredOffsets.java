@@ -8,18 +8,19 @@ import org.springframework.stereotype.Component;
 
 /** How far the schedulers' feeds have been stored in this database. */
 @Component
-public final class Bookmarks {
+public final class StoredOffsets {
   /**
    * Every record of the partition before {@code nextOffset} has been stored.
    *
    * @param topicId tells the topic from others that had its name; null if none was saved
    */
-  public record Bookmark(String topic, @Nullable Long topicId, int partition, long nextOffset) {}
+  public record StoredOffset(
+      String topic, @Nullable Long topicId, int partition, long nextOffset) {}
 
   private final Sql sql;
 
-  Bookmarks(Database database) {
-    sql = database.statementsOf(Bookmarks.class);
+  StoredOffsets(Database database) {
+    sql = database.statementsOf(StoredOffsets.class);
   }
 
   /** A name for the database that changes at a restart, a failover or a restore. */
@@ -27,17 +28,17 @@ public final class Bookmarks {
     return sql.named("incarnation").query(String.class).single();
   }
 
-  public List<Bookmark> read(String feed) {
-    return sql.named("read").param("feed", feed).query(Bookmark.class).list();
+  public List<StoredOffset> read(String feed) {
+    return sql.named("read").param("feed", feed).query(StoredOffset.class).list();
   }
 
   /** Gives false, and saves nothing, if the database is no longer that incarnation. */
-  public boolean save(String feed, String incarnation, List<Bookmark> bookmarks) {
+  public boolean save(String feed, String incarnation, List<StoredOffset> bookmarks) {
     return sql.batch("save", bookmarks)
-            .texts("topics", Bookmark::topic)
-            .longs("topicIds", Bookmark::topicId)
-            .ints("partitions", Bookmark::partition)
-            .longs("offsets", Bookmark::nextOffset)
+            .texts("topics", StoredOffset::topic)
+            .longs("topicIds", StoredOffset::topicId)
+            .ints("partitions", StoredOffset::partition)
+            .longs("offsets", StoredOffset::nextOffset)
             .param("feed", feed)
             .param("incarnation", incarnation)
             .update()

@@ -2,10 +2,9 @@ package dev.reprise.scheduler.dispatch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reprise.scheduler.runtime.Bustle;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.dispatch.QueueStatus;
-import dev.reprise.store.dispatch.Survey;
+import dev.reprise.store.dispatch.QueueStatusQuery;
 import dev.reprise.wire.ServiceClock;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,44 +14,35 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Every queue's window, as of the last survey. */
+/** Every queue's window, as of the last reading. */
 @Component
-public final class Windows {
+public final class QueueWindows {
   /** A job stored with an earlier due time than its lane's floor is found within this time. */
   private static final long FLOOR_NANOS = TimeUnit.SECONDS.toNanos(3);
 
   /** A transaction that is still open may yet store a job that was due this long ago. */
   private static final long FLOOR_MARGIN_MILLIS = 2000;
 
-  private static final long SOON_MILLIS = 2000;
-
-  private final Survey survey;
+  private final QueueStatusQuery statuses;
   private final TopicCatalog catalog;
   private final ServiceClock clock;
-  private final Bustle bustle;
-  private final Map<String, Window> windows = new ConcurrentHashMap<>();
+  private final Map<String, QueueWindow> windows = new ConcurrentHashMap<>();
   private final Map<Integer, Long> floors = new HashMap<>();
-  private volatile boolean quiet;
+
   private long sweptAt = System.nanoTime();
 
-  Windows(Survey survey, TopicCatalog catalog, Lease lease, Bustle bustle) {
-    this.survey = survey;
+  QueueWindows(QueueStatusQuery statuses, TopicCatalog catalog, Lease lease) {
+    this.statuses = statuses;
     this.catalog = catalog;
     clock = lease.clock();
-    this.bustle = bustle;
   }
 
-  /** Null for a queue that is newer than the last survey. */
-  public @Nullable Window of(String queue) {
+  /** Null for a queue that is newer than the last reading. */
+  public @Nullable QueueWindow of(String queue) {
     return windows.get(queue);
   }
 
-  /** Whether it was quiet at the last survey, so that the next one may be long in coming. */
-  boolean isQuiet() {
-    return quiet;
-  }
-
-  Collection<Window> all() {
+  Collection<QueueWindow> all() {
     return windows.values();
   }
 
@@ -63,17 +53,13 @@ public final class Windows {
       floors.clear();
     }
     long recent = clock.millis() - FLOOR_MARGIN_MILLIS;
-    Collection<QueueStatus> queues = survey.take(floors);
+    Collection<QueueStatus> queues = statuses.take(floors);
     floors.clear();
-    long soon = clock.millis() + SOON_MILLIS;
-    boolean work = false;
+
     for (QueueStatus queue : queues) {
-      Window window = windows.computeIfAbsent(queue.name(), name -> new Window(queue));
-      work |=
-          queue.dispatched() > 0
-              || queue.firstDue() < soon
-              || queue.paused() != window.status().paused();
-      window.update(queue, catalog.provide(queue.name()));
+      QueueWindow window = windows.computeIfAbsent(queue.name(), name -> new QueueWindow(queue));
+      // A mistyped queue has no worker, and so makes no topics.
+      window.update(queue, window.slots() > 0 && catalog.provide(queue.name()), clock.millis());
       // Workers hand a paused queue's jobs back, with their old due times.
       if (window.isOpen()) {
         for (QueueStatus.LaneStatus lane : queue.lanes()) {
@@ -81,9 +67,5 @@ public final class Windows {
         }
       }
     }
-    if (work) {
-      bustle.stir();
-    }
-    quiet = bustle.isQuiet();
   }
 }

@@ -13,64 +13,70 @@ import org.springframework.stereotype.Component;
  * from Postgres, and a job whose outcome comes quickly needs no write on dispatch.
  */
 @Component
-public final class Flights {
+public final class InFlightJobs {
   /** What a job takes besides its payload. */
   private static final int OVERHEAD = 600;
 
   private final long budget = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
-  private final Map<Ticket, Flight> flights = new ConcurrentHashMap<>();
+  private final Map<Ticket, InFlightJob> jobs = new ConcurrentHashMap<>();
   private final Map<String, AtomicLong> bytesOfQueues = new ConcurrentHashMap<>();
   private final AtomicLong bytes = new AtomicLong();
 
   /** The job as it was claimed. It may since have changed in the database. */
   public @Nullable LiveJob find(Ticket ticket) {
-    Flight flight = flights.get(ticket);
+    InFlightJob flight = jobs.get(ticket);
     return flight == null ? null : flight.job();
   }
 
-  public void remove(Ticket ticket) {
-    end(flights.remove(ticket));
+  /** Notes the attempts that a job has made while it stays with its worker. */
+  public void update(LiveJob kept) {
+    InFlightJob flight = jobs.get(Ticket.of(kept.progress()));
+    if (flight != null) {
+      flight.update(kept.progress());
+    }
   }
 
-  void remove(Flight flight) {
-    if (flights.remove(Ticket.of(flight.job().progress()), flight)) {
+  public void remove(Ticket ticket) {
+    end(jobs.remove(ticket));
+  }
+
+  void remove(InFlightJob flight) {
+    if (jobs.remove(Ticket.of(flight.job().progress()), flight)) {
       end(flight);
     }
   }
 
-  void add(Flight flight) {
+  void add(InFlightJob flight) {
     count(flight, 1);
-    end(flights.put(Ticket.of(flight.job().progress()), flight));
+    end(jobs.put(Ticket.of(flight.job().progress()), flight));
   }
 
-  Collection<Flight> all() {
-    return flights.values();
+  Collection<InFlightJob> all() {
+    return jobs.values();
   }
 
-  /** A queue may have half of what the others leave, so that it never crowds them out. */
-  long freeBytes(String queue) {
-    long own = bytesOf(queue).get();
-    return (budget - (bytes.get() - own)) / 2 - own;
+  long bytesOf(String queue) {
+    return counterOf(queue).get();
   }
 
   long freeBytes() {
     return budget - bytes.get();
   }
 
-  private void end(@Nullable Flight flight) {
+  private void end(@Nullable InFlightJob flight) {
     if (flight != null) {
       flight.end();
       count(flight, -1);
     }
   }
 
-  private void count(Flight flight, int sign) {
+  private void count(InFlightJob flight, int sign) {
     long change = sign * ((long) flight.job().progress().size() + OVERHEAD);
     bytes.addAndGet(change);
-    bytesOf(flight.job().job().lane().queue()).addAndGet(change);
+    counterOf(flight.job().job().lane().queue()).addAndGet(change);
   }
 
-  private AtomicLong bytesOf(String queue) {
+  private AtomicLong counterOf(String queue) {
     return bytesOfQueues.computeIfAbsent(queue, name -> new AtomicLong());
   }
 }

@@ -1,10 +1,8 @@
 package dev.reprise.scheduler.upkeep;
 
-import dev.reprise.scheduler.runtime.Chores;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.upkeep.DeathNotices;
 import dev.reprise.wire.DeathNotice;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +12,7 @@ import org.springframework.stereotype.Component;
 
 /** Publishes a notice of each death on the DLQ topic, at least once. */
 @Component
-final class Announcer {
+public final class DeathNoticePublisher {
   private static final int BATCH = 5000;
 
   /** Shorter than the time for which Postgres lets the transaction sit idle. */
@@ -24,13 +22,12 @@ final class Announcer {
   private final KafkaClients kafka;
   private CompletableFuture<?> sending = CompletableFuture.completedFuture(null);
 
-  Announcer(DeathNotices notices, KafkaClients kafka, Chores chores) {
+  DeathNoticePublisher(DeathNotices notices, KafkaClients kafka) {
     this.notices = notices;
     this.kafka = kafka;
-    chores.every("Announcing deaths", Duration.ofSeconds(2), Chores.SELDOM, this::announceAll);
   }
 
-  private void announceAll() {
+  public void announceAll() {
     // While the producer still holds notices from a failed round, more copies would only pile up.
     if (!sending.isDone()) {
       awaitSent();
