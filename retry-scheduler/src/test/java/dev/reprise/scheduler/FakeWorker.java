@@ -45,6 +45,12 @@ final class FakeWorker implements AutoCloseable {
     return List.copyOf(runs).stream().map(Run::job).toList();
   }
 
+  /** Waits for this many dispatches, and gives the last of them. */
+  Dispatch awaitRun(int number) {
+    Rig.eventually().until(() -> runs.size() >= number);
+    return runs.get(number - 1).job();
+  }
+
   void report(Outcome outcome) {
     rig.send(outcome.toRecord(rig.topics.outcomes(), null));
   }

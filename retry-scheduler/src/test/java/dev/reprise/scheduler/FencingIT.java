@@ -29,11 +29,6 @@ class FencingIT {
   private final Rig rig = Rig.shared();
   private final TestQueue queue = rig.queue();
 
-  private static Dispatch awaitRun(FakeWorker worker, int number) {
-    eventually().until(() -> worker.runs.size() >= number);
-    return worker.jobs().get(number - 1);
-  }
-
   private void awaitMarked(int jobs) {
     var marked =
         rig.sql(
@@ -47,13 +42,13 @@ class FencingIT {
     try (var worker = queue.worker(job -> null)) {
       worker.commits = false;
       queue.submit("a", "backoff=1ms");
-      Dispatch first = awaitRun(worker, 1);
+      Dispatch first = worker.awaitRun(1);
       worker.report(FakeWorker.fail(first));
       worker.report(FakeWorker.fail(first));
-      Dispatch second = awaitRun(worker, 2);
+      Dispatch second = worker.awaitRun(2);
       worker.report(FakeWorker.succeed(first));
       worker.report(FakeWorker.fail(second));
-      worker.report(FakeWorker.succeed(awaitRun(worker, 3)));
+      worker.report(FakeWorker.succeed(worker.awaitRun(3)));
 
       queue.awaitState("a", "succeeded");
       assertThat(queue.history("a"))
@@ -66,7 +61,7 @@ class FencingIT {
     try (var worker = queue.worker(job -> null)) {
       worker.commits = false;
       queue.submit("a", "backoff=1ms");
-      Dispatch running = awaitRun(worker, 1);
+      Dispatch running = worker.awaitRun(1);
       rig.bean(Database.class)
           .write(now -> rig.bean(Transitions.class).cancel(List.of(queue.serial("a"))));
       worker.report(FakeWorker.fail(running));
@@ -82,7 +77,7 @@ class FencingIT {
     try (var worker = queue.worker(job -> null)) {
       worker.commits = false;
       queue.submit("a", "backoff=1ms", "max-attempts=2");
-      byte[] ticket = awaitRun(worker, 1).ticket().getBytes(UTF_8);
+      byte[] ticket = worker.awaitRun(1).ticket().getBytes(UTF_8);
       rig.send(new ProducerRecord<>(rig.topics.outcomes(), null, null));
       rig.send(new ProducerRecord<>(rig.topics.outcomes(), ticket, "{\"v\":1,".getBytes(UTF_8)));
 
@@ -99,7 +94,7 @@ class FencingIT {
         var lossy = queue.worker(job -> lose.getAndSet(false) ? null : FakeWorker.succeed(job))) {
       slow.commits = false;
       lagging.submit("a", "backoff=1ms");
-      awaitRun(slow, 1);
+      slow.awaitRun(1);
       queue.submit("a", "backoff=1ms");
 
       queue.awaitState("a", "succeeded");
@@ -121,7 +116,7 @@ class FencingIT {
           .deleteRecords(Map.of(new TopicPartition(fast, 0), all, new TopicPartition(fast, 1), all))
           .all()
           .get();
-      awaitRun(worker, 20);
+      worker.awaitRun(20);
     }
     rig.admin.deleteTopics(List.of(fast)).all().get();
     try (var worker = queue.worker(FakeWorker::succeed)) {

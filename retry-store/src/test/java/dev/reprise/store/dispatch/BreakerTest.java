@@ -3,6 +3,7 @@ package dev.reprise.store.dispatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.store.dispatch.Breaker.State;
+import java.time.Duration;
 import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +47,15 @@ class BreakerTest {
     assertThat(open.after(false, 4999, 6000, SETTINGS)).isEqualTo(open);
     assertThat(ramping.after(false, 15_000, 15_999, SETTINGS).state()).isEqualTo(State.RAMPING);
     assertThat(ramping.after(false, 15_000, 16_000, SETTINGS).state()).isEqualTo(State.CLOSED);
+  }
+
+  @Test
+  void sparesAttemptsWhileOpenButNotForEver() {
+    var open = new Breaker(State.OPEN, 0, 20, 20);
+
+    assertThat(FRESH.sparesAttempts(0)).isFalse();
+    assertThat(open.sparesAttempts(Duration.ofHours(23).toMillis())).isTrue();
+    assertThat(open.sparesAttempts(Duration.ofHours(24).toMillis())).isFalse();
   }
 
   @Test
