@@ -7,10 +7,6 @@ import java.util.List;
 /** A product that retries jobs. */
 public interface Engine {
   String REPRISE = "reprise";
-
-  /** Reprise with a worker that has only the pulse to tell the time by, as one on its own has. */
-  String APART = "reprise-apart";
-
   String SPRING = "spring-kafka";
   String DB_SCHEDULER = "db-scheduler";
   List<String> ALL = List.of(REPRISE, SPRING, DB_SCHEDULER);
@@ -20,7 +16,7 @@ public interface Engine {
     return switch (name) {
       case SPRING -> new SpringRetryTopics(setup, shape, handler);
       case DB_SCHEDULER -> new DbScheduler(setup, shape, handler);
-      default -> new RepriseEngine(setup, shape, handler, name.equals(APART));
+      default -> new RepriseEngine(setup, shape, handler);
     };
   }
 

@@ -18,9 +18,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.context.ApplicationContextInitializer;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.web.client.RestClient;
 
@@ -36,7 +34,7 @@ public final class RepriseEngine implements StoringEngine {
   private long checkedAt;
   private long backlog;
 
-  RepriseEngine(Setup setup, Shape shape, Handler handler, boolean apart) {
+  RepriseEngine(Setup setup, Shape shape, Handler handler) {
     queues = shape.queues();
     policy =
         RetryPolicy.builder()
@@ -53,7 +51,6 @@ public final class RepriseEngine implements StoringEngine {
                 () -> () -> register(context.getBean(Handlers.class), shape, handler));
     StandaloneApplication.builder()
         .initializers(handlers)
-        .initializers(apart ? RepriseEngine::shareNoClock : context -> {})
         .properties(Map.of("server.port", port, "reprise.api.token", token))
         .properties(
             shape.concurrency() == 0
@@ -70,11 +67,6 @@ public final class RepriseEngine implements StoringEngine {
     tables = new RepriseTables(setup);
     Waits.until("every queue to have a worker", () -> tables.queuesWithWorkers() >= queues);
     client = Reprise.connect(setup.kafka(), setup.topicPrefix());
-  }
-
-  private static void shareNoClock(ConfigurableApplicationContext context) {
-    context.addBeanFactoryPostProcessor(
-        beans -> ((BeanDefinitionRegistry) beans).removeBeanDefinition("sharedClock"));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The worker awaits a future that it is given.

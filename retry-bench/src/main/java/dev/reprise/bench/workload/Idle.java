@@ -21,14 +21,14 @@ final class Idle implements Workload {
   private static final Headline LOAD = Headline.lowest("% of a core");
   private static final Duration ROUND = Duration.ofSeconds(20);
 
-  /** The JVM's compiler goes on working for minutes after a load has gone. */
-  private static final Duration SETTLING = Duration.ofMinutes(5);
+  /** The JVM's compiler goes on working after a load has gone. */
+  private static final Duration SETTLING = Duration.ofMinutes(1);
 
   @Override
   public Plan plan() {
     return new Plan(
         "idle",
-        "from 5 minutes after a storm: the engine's JVM and its Postgres connections, without the broker",
+        "from a minute after a storm: the engine's JVM and its Postgres connections, without the broker",
         Engine.ALL,
         LOAD,
         1,

@@ -10,7 +10,6 @@ import dev.reprise.bench.engine.Engine;
 import dev.reprise.bench.engine.Handler;
 import dev.reprise.bench.engine.Shape;
 import java.time.Duration;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongSupplier;
 
@@ -31,7 +30,7 @@ final class Punctuality implements Workload {
     return new Plan(
         "punctuality",
         "500 jobs/s for 20 s, with waits of 1-5 s (retry topics allow only a fixed wait: 3 s)",
-        List.of(Engine.REPRISE, Engine.APART, Engine.SPRING, Engine.DB_SCHEDULER),
+        Engine.ALL,
         Headline.lowest(Appointments.P99),
         0,
         3);
