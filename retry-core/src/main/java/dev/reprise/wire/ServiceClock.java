@@ -2,9 +2,8 @@ package dev.reprise.wire;
 
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /**
  * The database's time, followed from readings of it, so that this machine's clock may be wrong.
@@ -14,31 +13,45 @@ import java.util.Optional;
  * it gives this machine's time.
  */
 public final class ServiceClock {
-  /** At one reading a second, a database clock that is set back is followed within this many. */
-  private static final int READINGS = 16;
+  /** A database clock that is set back is followed once readings have said so for this long. */
+  private static final long WINDOW_MICROS = 10_000_000;
 
-  private static final long STALE_MICROS = 5_000_000;
+  /**
+   * Silence ages a reading by no more than this. A process that was frozen wakes to readings that
+   * are as old as its sleep, and must still have a good one to hold against them.
+   */
+  private static final long LONGEST_STEP_MICROS = 1_000_000;
 
-  private final Deque<Long> offsets = new ArrayDeque<>();
-  private volatile long offset = System.currentTimeMillis() * 1000 - elapsedMicros();
+  private record Reading(long offset, long expiresAt) {}
 
+  private final LongSupplier nanoTime;
+
+  /** Those that no later one has bettered, so the best is first. */
+  private final Deque<Reading> readings = new ArrayDeque<>();
+
+  private volatile long offset;
   private long observedAt;
+  private long listened;
+
+  public ServiceClock() {
+    this(System::nanoTime);
+  }
+
+  ServiceClock(LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
+    observedAt = nanoTime.getAsLong() / 1000;
+    offset = System.currentTimeMillis() * 1000 - observedAt;
+  }
 
   /** Takes a reading that has just arrived. */
   public synchronized void observe(Instant reading) {
-    if (offsets.size() == READINGS) {
-      offsets.removeFirst();
-    }
-    observedAt = elapsedMicros();
-    offsets.addLast(reading.getEpochSecond() * 1_000_000 + reading.getNano() / 1000 - observedAt);
-    offset = Collections.max(offsets);
-  }
-
-  /** A reading for another clock, if this one has had one lately. */
-  public synchronized Optional<Instant> reading() {
-    return offsets.isEmpty() || elapsedMicros() - observedAt > STALE_MICROS
-        ? Optional.empty()
-        : Optional.of(Instant.EPOCH.plusNanos(1000 * micros()));
+    long now = elapsedMicros();
+    listened += Math.min(now - observedAt, LONGEST_STEP_MICROS);
+    observedAt = now;
+    long implied = reading.getEpochSecond() * 1_000_000 + reading.getNano() / 1000 - now;
+    readings.removeIf(old -> old.offset() <= implied || old.expiresAt() <= listened);
+    readings.addLast(new Reading(implied, listened + WINDOW_MICROS));
+    offset = readings.getFirst().offset();
   }
 
   /** Microseconds since the epoch. */
@@ -51,7 +64,7 @@ public final class ServiceClock {
     return micros() / 1000;
   }
 
-  private static long elapsedMicros() {
-    return System.nanoTime() / 1000;
+  private long elapsedMicros() {
+    return nanoTime.getAsLong() / 1000;
   }
 }

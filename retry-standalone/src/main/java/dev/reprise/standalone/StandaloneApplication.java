@@ -2,12 +2,9 @@ package dev.reprise.standalone;
 
 import dev.reprise.api.ApiConfiguration;
 import dev.reprise.scheduler.SchedulerConfiguration;
-import dev.reprise.scheduler.dispatch.Lease;
 import dev.reprise.store.StoreConfiguration;
-import dev.reprise.wire.ServiceClock;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /** Scheduler, API and worker in one Spring context. The worker configures itself. */
@@ -15,12 +12,6 @@ import org.springframework.context.annotation.Import;
 @Import({SchedulerConfiguration.class, ApiConfiguration.class})
 public final class StandaloneApplication {
   private StandaloneApplication() {}
-
-  /** The worker takes the time from the scheduler beside it, with no trip through Kafka. */
-  @Bean
-  static ServiceClock sharedClock(Lease lease) {
-    return lease.clock();
-  }
 
   /** The application with its defaults, on loopback, and not yet told of any server. */
   public static SpringApplicationBuilder builder() {

@@ -37,6 +37,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 /** One worker in a Spring application, on a machine whose clock is ten minutes fast. */
 class WorkerIT {
   private static final int SLOTS = 40;
+  private static final int FOR_ONE_TYPE = 36;
   private static StandIn scheduler;
   private static ConfigurableApplicationContext context;
 
@@ -136,12 +137,13 @@ class WorkerIT {
   }
 
   @Test
-  void runsFarMoreJobsAtOnceThanThereArePartitionsButNoMoreThanItsSlots() {
+  void runsFarMoreJobsAtOnceThanThereArePartitionsButLeavesSlotsForOtherTypes() {
     var jobs = IntStream.range(0, SLOTS + 5).mapToObj(i -> job("block").send()).toList();
 
-    eventually().until(() -> STARTED.size() == SLOTS && meter("waiting", "default") == 5);
+    eventually().until(() -> STARTED.size() == FOR_ONE_TYPE && meter("waiting", "default") == 9);
+    assertThat(job("clock").run().kind()).isEqualTo(Kind.SUCCEEDED);
     assertThat(scheduler.job("narrow", "other").run().kind()).isEqualTo(Kind.UNHANDLED);
-    assertThat(STARTED).hasSize(SLOTS);
+    assertThat(STARTED).hasSize(FOR_ONE_TYPE);
 
     PERMITS.release(jobs.size());
     assertThat(jobs).allMatch(job -> scheduler.outcomeOf(job).kind() == Kind.SUCCEEDED);

@@ -3,7 +3,6 @@ package dev.reprise.worker.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.client.Reprise;
-import dev.reprise.wire.ServiceClock;
 import dev.reprise.wire.Topics;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.consume.Worker;
@@ -100,10 +99,9 @@ public final class WorkerAutoConfiguration {
       Handlers handlers,
       Clients clients,
       Invoker invoker,
-      ObjectProvider<MeterRegistry> meters,
-      ObjectProvider<ServiceClock> schedulersClock) {
+      ObjectProvider<MeterRegistry> meters) {
     return new Worker(
-        properties.settings(topics(environment), schedulersClock.getIfUnique()),
+        properties.settings(topics(environment)),
         handlers,
         clients,
         invoker,

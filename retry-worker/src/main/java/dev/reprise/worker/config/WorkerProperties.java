@@ -2,7 +2,6 @@ package dev.reprise.worker.config;
 
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.wire.Names;
-import dev.reprise.wire.ServiceClock;
 import dev.reprise.wire.Topics;
 import dev.reprise.worker.consume.WorkerSettings;
 import java.lang.management.ManagementFactory;
@@ -61,7 +60,7 @@ public record WorkerProperties(
     }
   }
 
-  WorkerSettings settings(Topics topics, @Nullable ServiceClock schedulersClock) {
+  WorkerSettings settings(Topics topics) {
     Map<String, Integer> particular = new HashMap<>();
     queueConcurrency.forEach((queue, calls) -> particular.put(Names.queue(queue), calls));
     return new WorkerSettings(
@@ -72,8 +71,7 @@ public record WorkerProperties(
         queue -> particular.getOrDefault(queue, concurrency),
         maxBuffered.toBytes(),
         drainTimeout,
-        virtualThreads,
-        schedulersClock);
+        virtualThreads);
   }
 
   private static String hostAndProcess() {

@@ -3,7 +3,7 @@ package dev.reprise.worker.consume;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.worker.link.PulseReader;
-import dev.reprise.worker.run.Receipt;
+import dev.reprise.worker.run.Delivery;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -37,10 +37,10 @@ final class Assignment implements ConsumerRebalanceListener {
   private final Duration drainTimeout;
   private final Duration recommitInterval;
   private final Runnable onWithdrawal;
-  private final Map<TopicPartition, Ledger> ledgers = new HashMap<>();
+  private final Map<TopicPartition, OffsetTracker> trackers = new HashMap<>();
   private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
   private final Set<TopicPartition> unclaimed = new HashSet<>();
-  private final Map<TopicPartition, Map<Long, Receipt>> lent = new HashMap<>();
+  private final Map<TopicPartition, Map<Long, Delivery>> lent = new HashMap<>();
   private volatile boolean joined;
   private long repeatedAt = System.nanoTime();
 
@@ -61,35 +61,35 @@ final class Assignment implements ConsumerRebalanceListener {
     return joined;
   }
 
-  /** The ledger for records that start at this offset. */
-  Ledger ledgerAt(TopicPartition partition, long offset) {
-    if (requireNonNull(ledgers.get(partition)).hasPassed(offset)) {
-      ledgers.put(partition, new Ledger(Checkpoint.at(offset)));
+  /** The tracker for records that start at this offset. */
+  OffsetTracker trackerAt(TopicPartition partition, long offset) {
+    if (requireNonNull(trackers.get(partition)).hasPassed(offset)) {
+      trackers.put(partition, new OffsetTracker(Checkpoint.at(offset)));
       lent.remove(partition);
     }
-    return requireNonNull(ledgers.get(partition));
+    return requireNonNull(trackers.get(partition));
   }
 
-  /** The receipt of a lent job. If it was this worker that lent it, that says when it is done. */
-  Receipt receiptOfLent(TopicPartition partition, long offset) {
-    Receipt own = lent.getOrDefault(partition, Map.of()).get(offset);
-    return own == null ? new Receipt() : own;
+  /** The delivery of a lent job. If it was this worker that lent it, that says when it is done. */
+  Delivery deliveryOfLent(TopicPartition partition, long offset) {
+    Delivery own = lent.getOrDefault(partition, Map.of()).get(offset);
+    return own == null ? new Delivery() : own;
   }
 
   boolean isIdle() {
-    return joined && ledgers.values().stream().allMatch(Ledger::isEmpty);
+    return joined && trackers.values().stream().allMatch(OffsetTracker::isEmpty);
   }
 
   long bytes() {
-    return ledgers.values().stream().mapToLong(Ledger::bytes).sum();
+    return trackers.values().stream().mapToLong(OffsetTracker::bytes).sum();
   }
 
   /** Pauses the partitions that are unclaimed or hold too much, and says whether any is. */
-  boolean throttle(Budget budget) {
-    long allowance = budget.allowance(ledgers.size(), bytes());
+  boolean throttle(ByteBudget budget) {
+    long allowance = budget.allowance(trackers.size(), bytes());
     Set<TopicPartition> full = new HashSet<>(unclaimed);
-    ledgers.forEach((partition, ledger) -> {
-      if (ledger.bytes() > allowance) {
+    trackers.forEach((partition, tracker) -> {
+      if (tracker.bytes() > allowance) {
         full.add(partition);
       }
     });
@@ -103,7 +103,7 @@ final class Assignment implements ConsumerRebalanceListener {
 
   void sweep() {
     long now = pulses.now();
-    ledgers.values().forEach(ledger -> ledger.sweep(now));
+    trackers.values().forEach(tracker -> tracker.sweep(now));
   }
 
   /** Commits what has changed. It waits for the answer only if a partition is unclaimed. */
@@ -116,7 +116,7 @@ final class Assignment implements ConsumerRebalanceListener {
     // consumer's position, and only a commit tells the schedulers that those were passed over.
     if (System.nanoTime() - repeatedAt > recommitInterval.toNanos()) {
       repeatedAt = System.nanoTime();
-      List.copyOf(ledgers.keySet()).forEach(this::followPosition);
+      List.copyOf(trackers.keySet()).forEach(this::followPosition);
       committed.clear();
     }
     Map<TopicPartition, OffsetAndMetadata> changes = changes();
@@ -138,7 +138,7 @@ final class Assignment implements ConsumerRebalanceListener {
    */
   private void followPosition(TopicPartition partition) {
     try {
-      ledgerAt(partition, consumer.position(partition, Duration.ZERO));
+      trackerAt(partition, consumer.position(partition, Duration.ZERO));
     } catch (TimeoutException _) {
       // It has no position yet.
     }
@@ -157,7 +157,7 @@ final class Assignment implements ConsumerRebalanceListener {
   }
 
   void releaseAll() {
-    onPartitionsRevoked(List.copyOf(ledgers.keySet()));
+    onPartitionsRevoked(List.copyOf(trackers.keySet()));
   }
 
   /** No job starts until a commit says that this worker owns its partition, so a crash shows. */
@@ -175,7 +175,7 @@ final class Assignment implements ConsumerRebalanceListener {
       OffsetAndMetadata last = found.get(partition);
       Checkpoint start =
           last == null ? Checkpoint.at(starts.getOrDefault(partition, 0L)) : Checkpoint.read(last);
-      ledgers.put(partition, new Ledger(start.owned() ? start.afterCrash(end) : start));
+      trackers.put(partition, new OffsetTracker(start.owned() ? start.afterCrash(end) : start));
     }
     unclaimed.addAll(partitions);
     if (!commitNow()) {
@@ -185,15 +185,15 @@ final class Assignment implements ConsumerRebalanceListener {
 
   @Override
   public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-    Map<TopicPartition, Ledger> leaving = withdraw(partitions);
+    Map<TopicPartition, OffsetTracker> leaving = withdraw(partitions);
     long since = System.nanoTime();
     while (!mayHandOver(leaving.values(), System.nanoTime() - since)) {
       LockSupport.parkNanos(5_000_000);
     }
     Map<TopicPartition, OffsetAndMetadata> last = new HashMap<>();
-    leaving.forEach((partition, ledger) -> {
-      lent.put(partition, ledger.underWay());
-      last.put(partition, ledger.handover().write());
+    leaving.forEach((partition, tracker) -> {
+      lent.put(partition, tracker.underWay());
+      last.put(partition, tracker.handover().write());
     });
     commit(last);
   }
@@ -214,20 +214,20 @@ final class Assignment implements ConsumerRebalanceListener {
     }
   }
 
-  private Map<TopicPartition, Ledger> withdraw(Collection<TopicPartition> partitions) {
-    Map<TopicPartition, Ledger> leaving = new HashMap<>(ledgers);
+  private Map<TopicPartition, OffsetTracker> withdraw(Collection<TopicPartition> partitions) {
+    Map<TopicPartition, OffsetTracker> leaving = new HashMap<>(trackers);
     leaving.keySet().retainAll(partitions);
-    leaving.values().forEach(Ledger::withdraw);
-    ledgers.keySet().removeAll(leaving.keySet());
+    leaving.values().forEach(OffsetTracker::withdraw);
+    trackers.keySet().removeAll(leaving.keySet());
     committed.keySet().removeAll(leaving.keySet());
     unclaimed.removeAll(leaving.keySet());
     onWithdrawal.run();
     return leaving;
   }
 
-  private boolean mayHandOver(Collection<Ledger> leaving, long waitedNanos) {
-    boolean busy = leaving.stream().anyMatch(Ledger::isBusy);
-    leaving.forEach(ledger -> ledger.sweep(pulses.now()));
+  private boolean mayHandOver(Collection<OffsetTracker> leaving, long waitedNanos) {
+    boolean busy = leaving.stream().anyMatch(OffsetTracker::isBusy);
+    leaving.forEach(tracker -> tracker.sweep(pulses.now()));
     return !busy
         || waitedNanos > drainTimeout.toNanos()
         || (waitedNanos > DRAIN_NANOS && leaving.stream().allMatch(l -> l.handover().fits()));
@@ -235,7 +235,7 @@ final class Assignment implements ConsumerRebalanceListener {
 
   private Map<TopicPartition, OffsetAndMetadata> changes() {
     Map<TopicPartition, OffsetAndMetadata> changes = new HashMap<>();
-    ledgers.forEach((partition, ledger) -> changes.put(partition, ledger.progress().write()));
+    trackers.forEach((partition, tracker) -> changes.put(partition, tracker.progress().write()));
     changes.entrySet().removeAll(committed.entrySet());
     return changes;
   }

@@ -11,10 +11,10 @@ import dev.reprise.wire.Topics;
 import dev.reprise.wire.WireFormatException;
 import dev.reprise.worker.link.Clients;
 import dev.reprise.worker.link.Loop;
-import dev.reprise.worker.run.Receipt;
-import dev.reprise.worker.run.Runner;
+import dev.reprise.worker.run.Delivery;
+import dev.reprise.worker.run.QueueRunner;
 import dev.reprise.worker.run.Task;
-import dev.reprise.worker.run.Workshop;
+import dev.reprise.worker.run.WorkerContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,14 +45,14 @@ final class QueueConsumer {
   /** For when room or a watched job is awaited, neither of which ends a poll. */
   private static final Duration SHORT_POLL = Duration.ofMillis(10);
 
-  private final Runner runner;
-  private final Workshop workshop;
+  private final QueueRunner runner;
+  private final WorkerContext context;
   private final Clients clients;
   private final Topics topics;
   private final WorkerSettings settings;
-  private final Budget budget;
-  private final Probation probation;
-  private final Map<String, Task.Line> lines = new HashMap<>();
+  private final ByteBudget budget;
+  private final PoisonJobDetector detector;
+  private final Map<String, Task.Priority> priorities = new HashMap<>();
   private final Loop loop;
   private volatile @Nullable Assignment current;
   private long held;
@@ -60,16 +60,20 @@ final class QueueConsumer {
   private long unreadable;
 
   QueueConsumer(
-      Runner runner, Workshop workshop, Clients clients, WorkerSettings settings, Budget budget) {
+      QueueRunner runner,
+      WorkerContext context,
+      Clients clients,
+      WorkerSettings settings,
+      ByteBudget budget) {
     this.runner = runner;
-    this.workshop = workshop;
+    this.context = context;
     this.clients = clients;
     this.settings = settings;
     this.budget = budget;
     topics = settings.topics();
-    probation = new Probation(runner, workshop.isolation());
+    detector = new PoisonJobDetector(runner, context.suspectLock());
     for (Tier tier : Tier.values()) {
-      lines.put(topics.tier(runner.queue(), tier), Task.Line.of(tier));
+      priorities.put(topics.tier(runner.queue(), tier), Task.Priority.of(tier));
     }
     loop =
         new Loop(
@@ -96,13 +100,13 @@ final class QueueConsumer {
     var assignment =
         new Assignment(
             consumer,
-            workshop.pulses(),
+            context.pulses(),
             settings.drainTimeout(),
             recommitInterval(config),
             this::forgetWithdrawn);
     current = assignment;
     try {
-      consumer.subscribe(lines.keySet(), assignment);
+      consumer.subscribe(priorities.keySet(), assignment);
       Duration timeout = USUAL_POLL;
       while (loop.isRunning()) {
         accept(consumer.poll(timeout), assignment);
@@ -131,7 +135,7 @@ final class QueueConsumer {
     } catch (KafkaException e) {
       LOG.warn("Could not commit on leaving queue {}: {}", runner.queue(), e.toString());
     } finally {
-      probation.endIsolation();
+      detector.endIsolation();
       account(0);
       consumer.close(CloseOptions.timeout(Duration.ofSeconds(3)));
     }
@@ -144,23 +148,24 @@ final class QueueConsumer {
     List<Task> tasks = new ArrayList<>(polled.count());
     for (TopicPartition partition : polled.partitions()) {
       List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
-      Ledger ledger = assignment.ledgerAt(partition, records.getFirst().offset());
-      Task.Line line = requireNonNull(lines.get(partition.topic()));
+      OffsetTracker tracker = assignment.trackerAt(partition, records.getFirst().offset());
+      Task.Priority priority = requireNonNull(priorities.get(partition.topic()));
       for (ConsumerRecord<byte[], byte[]> record : records) {
         long offset = record.offset();
-        Mark mark = ledger.markOf(offset);
+        Mark mark = tracker.markOf(offset);
         Dispatch job = mark == Mark.FINISHED ? null : read(record);
         if (job == null) {
-          ledger.skip(offset);
+          tracker.skip(offset);
         } else if (mark == Mark.LENT) {
-          ledger.add(new Entry(offset, 0, mark, assignment.receiptOfLent(partition, offset)));
+          tracker.add(
+              new TrackedRecord(offset, 0, mark, assignment.deliveryOfLent(partition, offset)));
         } else {
-          var entry = new Entry(offset, job.payload().size(), mark, new Receipt());
-          ledger.add(entry);
+          var entry = new TrackedRecord(offset, job.payload().size(), mark, new Delivery());
+          tracker.add(entry);
           switch (mark) {
-            case OPEN -> tasks.add(new Task(job, line, entry.receipt));
-            case CULPRIT -> charge(new Task(job, line, entry.receipt));
-            default -> probation.add(entry, job);
+            case OPEN -> tasks.add(new Task(job, priority, entry.delivery));
+            case CULPRIT -> charge(new Task(job, priority, entry.delivery));
+            default -> detector.add(entry, job);
           }
         }
       }
@@ -199,19 +204,19 @@ final class QueueConsumer {
 
   /** Commits, and pauses or resumes. Returns whether it should be called again very soon. */
   private boolean keepUp(Assignment assignment, boolean waiting) {
-    boolean marked = probation.isActive() && probation.mark();
+    boolean marked = detector.isActive() && detector.mark();
     boolean due = System.nanoTime() - committedAt > COMMIT_NANOS;
     if (marked || due || waiting) {
       assignment.sweep();
     }
     if (marked && assignment.commitNow()) {
-      probation.committed();
+      detector.committed();
     } else if (due) {
       committedAt = System.nanoTime();
       assignment.commitSoon();
     }
     account(assignment.bytes());
-    return assignment.throttle(budget) || probation.isActive();
+    return assignment.throttle(budget) || detector.isActive();
   }
 
   private void account(long bytes) {
@@ -220,7 +225,7 @@ final class QueueConsumer {
   }
 
   private void forgetWithdrawn() {
-    probation.forgetWithdrawn();
+    detector.forgetWithdrawn();
     runner.forgetWithdrawn();
   }
 }

@@ -6,8 +6,8 @@ import dev.reprise.worker.invoke.Invoker;
 import dev.reprise.worker.link.Clients;
 import dev.reprise.worker.link.OutcomeSender;
 import dev.reprise.worker.link.PulseReader;
-import dev.reprise.worker.run.Runner;
-import dev.reprise.worker.run.Workshop;
+import dev.reprise.worker.run.QueueRunner;
+import dev.reprise.worker.run.WorkerContext;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,16 +25,17 @@ import org.springframework.context.SmartLifecycle;
 /** Starts and stops the whole worker. With no queue to serve, it opens no connection. */
 public final class Worker implements SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-  private static final Duration LAST_WORDS = Duration.ofSeconds(5);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(5);
 
-  private record Shift(Workshop workshop, List<Runner> runners, List<QueueConsumer> consumers) {}
+  private record Parts(
+      WorkerContext context, List<QueueRunner> runners, List<QueueConsumer> consumers) {}
 
   private final WorkerSettings settings;
   private final Handlers handlers;
   private final Clients clients;
   private final Invoker invoker;
   private final MeterRegistry meters;
-  private volatile @Nullable Shift shift;
+  private volatile @Nullable Parts parts;
 
   public Worker(
       WorkerSettings settings,
@@ -52,32 +53,32 @@ public final class Worker implements SmartLifecycle {
   @Override
   public synchronized void start() {
     Map<String, Map<String, Route>> queues = handlers.seal();
-    if (queues.isEmpty() || shift != null) {
+    if (queues.isEmpty() || parts != null) {
       return;
     }
     clients.check();
-    var workshop =
-        new Workshop(
+    var context =
+        new WorkerContext(
             settings.name(),
-            new PulseReader(
-                clients, settings.topics(), settings.name(), settings.schedulersClock()),
+            new PulseReader(clients, settings.topics(), settings.name()),
             new OutcomeSender(clients, settings.topics(), settings.name()),
             invoker,
             meters,
             settings.virtualThreads());
-    var budget = new Budget(settings.maxBufferedBytes(), queues.size());
-    List<Runner> runners = new ArrayList<>();
+    var budget = new ByteBudget(settings.maxBufferedBytes(), queues.size());
+    List<QueueRunner> runners = new ArrayList<>();
     queues.forEach((queue, routes) -> {
-      runners.add(new Runner(queue, routes, settings.concurrency().applyAsInt(queue), workshop));
+      runners.add(
+          new QueueRunner(queue, routes, settings.concurrency().applyAsInt(queue), context));
       LOG.info("Serving queue {}, types {}", queue, new TreeSet<>(routes.keySet()));
     });
     List<QueueConsumer> consumers =
         runners.stream()
-            .map(r -> new QueueConsumer(r, workshop, clients, settings, budget))
+            .map(r -> new QueueConsumer(r, context, clients, settings, budget))
             .toList();
-    workshop.watch(runners);
+    context.watch(runners);
     consumers.forEach(consumer -> consumer.loop().start());
-    shift = new Shift(workshop, runners, consumers);
+    parts = new Parts(context, runners, consumers);
   }
 
   /**
@@ -86,35 +87,35 @@ public final class Worker implements SmartLifecycle {
    */
   @Override
   public synchronized void stop() {
-    Shift ending = shift;
+    Parts ending = parts;
     if (ending == null) {
       return;
     }
-    shift = null;
+    parts = null;
     long drained = System.nanoTime() + settings.drainTimeout().toNanos();
     ending.consumers().forEach(consumer -> consumer.loop().stop());
-    ending.runners().forEach(Runner::chargeExiting);
+    ending.runners().forEach(QueueRunner::chargeExiting);
     for (QueueConsumer consumer : ending.consumers()) {
-      consumer.loop().await(LAST_WORDS.plusNanos(drained - System.nanoTime()));
+      consumer.loop().await(CLOSE_TIMEOUT.plusNanos(drained - System.nanoTime()));
     }
-    await(drained, () -> ending.runners().stream().allMatch(Runner::isIdle));
-    ending.runners().forEach(Runner::close);
-    await(System.nanoTime() + LAST_WORDS.toNanos(), ending.workshop().outcomes()::isIdle);
-    ending.workshop().close();
+    await(drained, () -> ending.runners().stream().allMatch(QueueRunner::isIdle));
+    ending.runners().forEach(QueueRunner::close);
+    await(System.nanoTime() + CLOSE_TIMEOUT.toNanos(), ending.context().outcomes()::isIdle);
+    ending.context().close();
   }
 
   @Override
   public boolean isRunning() {
-    return shift != null;
+    return parts != null;
   }
 
   /** What keeps this worker from running jobs, while something does. */
   public Optional<String> problem() {
-    Shift now = shift;
+    Parts now = parts;
     if (now == null) {
       return Optional.empty();
     }
-    return now.workshop()
+    return now.context()
         .problem()
         .or(() -> now.consumers().stream().flatMap(c -> c.problem().stream()).findFirst());
   }

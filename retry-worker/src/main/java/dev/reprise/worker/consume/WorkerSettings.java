@@ -1,10 +1,8 @@
 package dev.reprise.worker.consume;
 
-import dev.reprise.wire.ServiceClock;
 import dev.reprise.wire.Topics;
 import java.time.Duration;
 import java.util.function.ToIntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a worker runs.
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param concurrency the calls to handlers that may run at once, by queue
  * @param maxBufferedBytes beyond this many bytes of unfinished jobs, reading pauses
  * @param drainTimeout how long stopping waits for running attempts
- * @param schedulersClock that of a scheduler in this process, if there is one
  */
 public record WorkerSettings(
     String name,
@@ -21,5 +18,4 @@ public record WorkerSettings(
     ToIntFunction<String> concurrency,
     long maxBufferedBytes,
     Duration drainTimeout,
-    boolean virtualThreads,
-    @Nullable ServiceClock schedulersClock) {}
+    boolean virtualThreads) {}

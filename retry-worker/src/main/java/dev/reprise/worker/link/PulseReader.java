@@ -34,20 +34,15 @@ public final class PulseReader implements AutoCloseable {
   private final String clientId;
   private final Loop loop;
   private final ServiceClock clock = new ServiceClock();
-  private final @Nullable ServiceClock nearby;
+
   private final Outage silence = new Outage("Hearing from a scheduler");
   private volatile @Nullable Pulse latest;
   private volatile @Nullable KafkaConsumer<byte[], byte[]> reading;
   private volatile @Nullable Exception missing;
   private long heardAt = System.nanoTime();
 
-  /**
-   * Starts to listen.
-   *
-   * @param nearby the clock of a scheduler in this process, whose readings have not aged in Kafka
-   */
-  public PulseReader(Clients clients, Topics topics, String worker, @Nullable ServiceClock nearby) {
-    this.nearby = nearby;
+  /** Starts to listen. */
+  public PulseReader(Clients clients, Topics topics, String worker) {
     this.clients = clients;
     this.topics = topics;
     topic = topics.control();
@@ -113,7 +108,7 @@ public final class PulseReader implements AutoCloseable {
   private void hear(byte @Nullable [] json) {
     try {
       Pulse pulse = Pulse.fromJson(json);
-      clock.observe(Optional.ofNullable(nearby).flatMap(ServiceClock::reading).orElse(pulse.now()));
+      clock.observe(pulse.now());
       latest = pulse;
       heardAt = System.nanoTime();
       silence.succeeded();

@@ -6,41 +6,73 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs of one call to a handler. A call takes one slot, however many jobs it has. */
 final class Call {
-  final Lane lane;
+  final JobType type;
+
+  /** Mutable if there are several. */
   final List<Task> tasks;
 
-  /** Its place among the crew's running calls. Guarded by the crew. */
+  /** Its index among the running calls. Guarded by the pool. */
   int place;
 
-  /** The thread that is inside this call, and will come back for another. */
-  volatile @Nullable Thread thread;
-
+  private volatile @Nullable Thread thread;
   private volatile @Nullable Invocation invocation;
-  private volatile long startedNanos;
+  private volatile boolean aborted;
+  private long startedNanos;
+  private boolean abandoned;
 
-  Call(Lane lane, List<Task> tasks) {
-    this.lane = lane;
+  Call(JobType type, List<Task> tasks) {
+    this.type = type;
     this.tasks = tasks;
   }
 
-  Task.Line line() {
-    return tasks.getFirst().line();
+  Task.Priority priority() {
+    return tasks.getFirst().priority();
   }
 
+  /** Drops jobs from a call that waits, and says whether it has none left to run. */
+  boolean removeIf(Predicate<Task> test) {
+    return tasks.size() == 1
+        ? test.test(tasks.getFirst())
+        : tasks.removeIf(test) && tasks.isEmpty();
+  }
+
+  /** Notes that the current thread is about to call the handler. */
   void begin(Invocation started, long nanos) {
     startedNanos = nanos;
+    thread = Thread.currentThread();
     invocation = started;
+  }
+
+  /** For a call that has ended: whether that left a thread behind in the handler. */
+  synchronized boolean abandonThread() {
+    abandoned = thread != null && !Thread.currentThread().equals(thread);
+    return abandoned;
+  }
+
+  /** Notes that the thread is out of the handler, and says whether it had been abandoned. */
+  synchronized boolean leave() {
+    if (!Thread.currentThread().equals(thread)) {
+      return false;
+    }
+    thread = null;
+    return abandoned;
   }
 
   void abort(String name, String message) {
     Invocation started = invocation;
     if (started != null) {
+      aborted = true;
       started.abort(name, message);
     }
+  }
+
+  boolean wasAborted() {
+    return aborted;
   }
 
   boolean isExiting() {
@@ -52,8 +84,11 @@ final class Call {
   }
 
   void abortIfLate(long nanos) {
+    if (invocation == null) {
+      return;
+    }
     long limit = tasks.getFirst().job().timeoutMillis();
-    if (invocation != null && TimeUnit.NANOSECONDS.toMillis(nanos - startedNanos) >= limit) {
+    if (TimeUnit.NANOSECONDS.toMillis(nanos - startedNanos) >= limit) {
       abort(
           "timeout", "The attempt took longer than " + Durations.format(Duration.ofMillis(limit)));
     }

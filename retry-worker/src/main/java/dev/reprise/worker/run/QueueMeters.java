@@ -19,7 +19,7 @@ final class QueueMeters {
   private final Counter crashed;
   private final List<Gauge> gauges;
 
-  QueueMeters(String queue, int slots, Crew crew, MeterRegistry registry) {
+  QueueMeters(String queue, int slots, SlotPool pool, MeterRegistry registry) {
     this.queue = queue;
     this.registry = registry;
     unreadable = skipped("unreadable");
@@ -30,8 +30,8 @@ final class QueueMeters {
     gauges =
         List.of(
             gauge("slots", "Calls to handlers that may run at once", () -> slots),
-            gauge("running", "Calls to handlers that are running", crew::runningCount),
-            gauge("waiting", "Calls that are due and wait for a slot", crew::waitingCount));
+            gauge("running", "Calls to handlers that are running", pool::runningCount),
+            gauge("waiting", "Calls that are due and wait for a slot", pool::waitingCount));
   }
 
   Counter declined(Outcome.Kind kind) {
@@ -42,7 +42,7 @@ final class QueueMeters {
     };
   }
 
-  /** A worker that is started again has a new crew to measure. */
+  /** A worker that is started again has a new pool to measure. */
   void close() {
     gauges.forEach(registry::remove);
   }

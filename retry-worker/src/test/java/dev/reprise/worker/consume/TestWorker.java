@@ -53,8 +53,7 @@ final class TestWorker implements AutoCloseable {
     Map<String, Object> connection = Map.of("bootstrap.servers", kafka);
     var clients = new Clients(connection, consumer, connection, Map.of());
     var settings =
-        new WorkerSettings(
-            name, topics, queue -> concurrency, maxBuffered, drainTimeout, true, null);
+        new WorkerSettings(name, topics, queue -> concurrency, maxBuffered, drainTimeout, true);
     worker = new Worker(settings, handlers, clients, Direct.INVOKER, meters);
     worker.start();
     return this;

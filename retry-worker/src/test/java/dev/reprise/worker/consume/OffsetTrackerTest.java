@@ -2,7 +2,7 @@ package dev.reprise.worker.consume;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.worker.run.Receipt;
+import dev.reprise.worker.run.Delivery;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -11,19 +11,19 @@ import net.jqwik.api.constraints.Size;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.Test;
 
-class LedgerTest {
+class OffsetTrackerTest {
   @Property(tries = 200, seed = "1")
   void marksPassThroughAnOwnerHoweverFarItHasRead(
       @ForAll @Size(max = 200) List<Mark> marks, @ForAll byte read) {
-    Checkpoint first = ledgerOf(marks).progress();
-    var second = new Ledger(Checkpoint.read(first.write()));
+    Checkpoint first = trackerOf(marks).progress();
+    var second = new OffsetTracker(Checkpoint.read(first.write()));
     for (long offset = first.offset(); offset < Math.min(read, marks.size()); offset++) {
       add(second, offset, second.markOf(offset));
     }
 
     Checkpoint last = Checkpoint.read(second.progress().write());
 
-    var third = new Ledger(last);
+    var third = new OffsetTracker(last);
     for (int offset = 0; offset < marks.size(); offset++) {
       assertThat(offset < last.offset() ? Mark.FINISHED : third.markOf(offset))
           .isEqualTo(marks.get(offset));
@@ -48,29 +48,30 @@ class LedgerTest {
 
   @Test
   void aHandoverTakesBackTheMarksOfJobsThatDidNotStart() {
-    Ledger ledger = ledgerOf(List.of(Mark.WATCHED, Mark.ALONE));
+    OffsetTracker tracker = trackerOf(List.of(Mark.WATCHED, Mark.ALONE));
 
-    ledger.withdraw();
+    tracker.withdraw();
 
-    assertThat(ledger.handover().write().metadata()).isEqualTo("reprise1 free 0 1d1s");
+    assertThat(tracker.handover().write().metadata()).isEqualTo("reprise1 free 0 1d1s");
   }
 
   @Test
   void aLentJobHoldsTheOffsetUntilItsTimeIsUp() {
-    var ledger = new Ledger(Checkpoint.read(new OffsetAndMetadata(0, "reprise1 free 1000 1l")));
-    add(ledger, 0, ledger.markOf(0));
+    var tracker =
+        new OffsetTracker(Checkpoint.read(new OffsetAndMetadata(0, "reprise1 free 1000 1l")));
+    add(tracker, 0, tracker.markOf(0));
 
-    ledger.sweep(1000);
-    assertThat(ledger.progress().offset()).isZero();
-    ledger.sweep(1001);
-    assertThat(ledger.progress().offset()).isOne();
-    assertThat(ledger.bytes()).isZero();
+    tracker.sweep(1000);
+    assertThat(tracker.progress().offset()).isZero();
+    tracker.sweep(1001);
+    assertThat(tracker.progress().offset()).isOne();
+    assertThat(tracker.bytes()).isZero();
   }
 
   @Test
   void metadataNeverPassesTheBrokersLimit() {
     Checkpoint scattered =
-        ledgerOf(
+        trackerOf(
                 IntStream.range(0, 10_000)
                     .mapToObj(i -> i % 2 == 0 ? Mark.OPEN : Mark.FINISHED)
                     .toList())
@@ -78,20 +79,21 @@ class LedgerTest {
 
     assertThat(scattered.fits()).isFalse();
     assertThat(scattered.write().metadata()).hasSizeLessThan(4096);
-    assertThat(new Ledger(Checkpoint.read(scattered.write())).markOf(9998)).isEqualTo(Mark.OPEN);
+    assertThat(new OffsetTracker(Checkpoint.read(scattered.write())).markOf(9998))
+        .isEqualTo(Mark.OPEN);
   }
 
-  private static Ledger ledgerOf(List<Mark> marks) {
-    var ledger = new Ledger(Checkpoint.at(0));
-    IntStream.range(0, marks.size()).forEach(offset -> add(ledger, offset, marks.get(offset)));
-    return ledger;
+  private static OffsetTracker trackerOf(List<Mark> marks) {
+    var tracker = new OffsetTracker(Checkpoint.at(0));
+    IntStream.range(0, marks.size()).forEach(offset -> add(tracker, offset, marks.get(offset)));
+    return tracker;
   }
 
-  private static void add(Ledger ledger, long offset, Mark mark) {
+  private static void add(OffsetTracker tracker, long offset, Mark mark) {
     if (mark == Mark.FINISHED) {
-      ledger.skip(offset);
+      tracker.skip(offset);
     } else {
-      ledger.add(new Entry(offset, 0, mark, new Receipt()));
+      tracker.add(new TrackedRecord(offset, 0, mark, new Delivery()));
     }
   }
 }

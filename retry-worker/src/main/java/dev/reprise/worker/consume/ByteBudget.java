@@ -4,12 +4,12 @@ import dev.reprise.consumer.BoundedConsumer;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Bounds the bytes of the jobs that a worker holds, and keeps a share for every partition. */
-final class Budget {
+final class ByteBudget {
   private final long limit;
   private final int queues;
   private final AtomicLong used = new AtomicLong();
 
-  Budget(long limit, int queues) {
+  ByteBudget(long limit, int queues) {
     this.limit = limit;
     this.queues = queues;
   }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class BudgetTest {
+class ByteBudgetTest {
   private static final long MB = 1 << 20;
 
-  private final Budget budget = new Budget(64 * MB, 2);
+  private final ByteBudget budget = new ByteBudget(64 * MB, 2);
 
   @Test
   void largeJobsOnManyPartitionsStopTheirOwnQueueAndNoOther() {

@@ -12,11 +12,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the jobs of one queue, and sends exactly one outcome for each that it starts. */
-public final class Runner {
+public final class QueueRunner {
   /** Marks calls that the worker gave up on. They are returned, and spend no attempt. */
   private static final String ABANDONED = "worker-stopped";
 
@@ -24,21 +25,26 @@ public final class Runner {
       Failure.named("worker-crashed", "A worker died while it ran this job apart from the others");
 
   private final String queue;
-  private final Workshop workshop;
-  private final Map<String, Lane> lanes = new HashMap<>();
+  private final WorkerContext context;
+  private final Map<String, JobType> types = new HashMap<>();
   private final int concurrency;
-  private final Crew crew;
-  private final Anteroom anteroom;
+  private final ExecutorService threads;
+  private final SlotPool slots;
+  private final DueJobBuffer buffer;
   private final QueueMeters meters;
+  private volatile boolean closed;
 
-  public Runner(String queue, Map<String, Route> routes, int concurrency, Workshop workshop) {
+  public QueueRunner(
+      String queue, Map<String, Route> routes, int concurrency, WorkerContext context) {
     this.queue = queue;
-    this.workshop = workshop;
+    this.context = context;
     this.concurrency = concurrency;
-    routes.forEach((type, route) -> lanes.put(type, Lane.of(queue, type, route, workshop.meters)));
-    crew = new Crew(concurrency, workshop.threadsFor(queue), workshop::holdsJobs, new Duties());
-    anteroom = new Anteroom(workshop, lanes, crew);
-    meters = new QueueMeters(queue, concurrency, crew, workshop.meters);
+    routes.forEach(
+        (type, route) -> types.put(type, JobType.of(queue, type, route, context.meters)));
+    threads = context.threadsFor(queue);
+    slots = new SlotPool(concurrency, types.size(), threads, this::gate, this::run);
+    buffer = new DueJobBuffer(context, types, slots);
+    meters = new QueueMeters(queue, concurrency, slots, context.meters);
   }
 
   public String queue() {
@@ -50,8 +56,8 @@ public final class Runner {
    */
   public int slots() {
     int batched = 0;
-    for (Lane lane : lanes.values()) {
-      batched += lane.route() instanceof Route.Batched batch ? 2 * batch.size() : 0;
+    for (JobType type : types.values()) {
+      batched += type.route() instanceof Route.Batched batch ? 2 * batch.size() : 0;
     }
     return concurrency + batched;
   }
@@ -60,14 +66,13 @@ public final class Runner {
   public void offer(List<Task> tasks) {
     List<Task> known = new ArrayList<>(tasks.size());
     for (Task task : tasks) {
-      if (lanes.containsKey(task.job().type())) {
+      if (types.containsKey(task.job().type())) {
         known.add(task);
       } else {
         decline(task, Kind.UNHANDLED, null);
       }
     }
-    anteroom.add(known);
-    workshop.keepTicking();
+    buffer.add(known);
   }
 
   /** Fails a job that has killed a worker, without running it again. */
@@ -81,13 +86,13 @@ public final class Runner {
 
   /** Frees the memory of jobs that will never start. */
   public void forgetWithdrawn() {
-    anteroom.removeWithdrawn();
-    crew.removeWaitingIf(call -> call.tasks.stream().allMatch(t -> t.receipt().isWithdrawn()));
+    buffer.removeIf(task -> task.delivery().isWithdrawn());
+    slots.removeWaitingIf(task -> task.delivery().isWithdrawn());
   }
 
   /** Fails the jobs whose handlers have called {@link System#exit}, which never returns. */
   public void chargeExiting() {
-    for (Call call : crew.running()) {
+    for (Call call : slots.running()) {
       if (call.isExiting()) {
         call.abort(CRASHED.name(), "The handler called System.exit");
       }
@@ -95,47 +100,52 @@ public final class Runner {
   }
 
   public boolean isIdle() {
-    return crew.runningCount() == 0;
+    return slots.runningCount() == 0;
   }
 
   /** Interrupts what still runs and hands it back, and lets the threads end. */
   public void close() {
-    crew.dismiss();
-    crew.running().forEach(call -> call.abort(ABANDONED, "The worker is stopping"));
+    closed = true;
+    threads.shutdown();
+    slots.running().forEach(call -> call.abort(ABANDONED, "The worker is stopping"));
     meters.close();
   }
 
-  /** Gives whether this still holds any job. */
-  boolean tick() {
-    anteroom.passOnDue();
+  void tick() {
+    buffer.add(List.of());
     long nanos = System.nanoTime();
-    crew.running().forEach(call -> call.abortIfLate(nanos));
-    if (workshop.pulses.isPaused(queue)) {
-      crew.removeWaitingIf(call -> {
-        call.tasks.forEach(task -> decline(task, Kind.RETURNED, null));
+    slots.running().forEach(call -> call.abortIfLate(nanos));
+    if (context.pulses.isPaused(queue)) {
+      slots.removeWaitingIf(task -> {
+        decline(task, Kind.RETURNED, null);
         return true;
       });
     }
-    crew.nudge();
-    // In the order in which jobs move, so that none is missed between the two.
-    return !anteroom.isEmpty() || !crew.isEmpty();
+    slots.add(List.of());
+  }
+
+  private SlotPool.Gate gate() {
+    if (closed) {
+      return SlotPool.Gate.CLOSED;
+    }
+    return context.holdsJobs() ? SlotPool.Gate.SUSPECTS_ONLY : SlotPool.Gate.OPEN;
   }
 
   private void run(Call call) {
-    long startedAt = workshop.pulses.now();
+    long startedAt = context.pulses.now();
     long nanos = System.nanoTime();
-    List<Receipt> receipts = new ArrayList<>(call.tasks.size());
+    List<Delivery> deliveries = new ArrayList<>(call.tasks.size());
     List<Attempt> attempts = new ArrayList<>(call.tasks.size());
     List<String> tickets = new ArrayList<>(call.tasks.size());
     for (Task task : call.tasks) {
       if (admit(task, startedAt, nanos)) {
-        receipts.add(task.receipt());
+        deliveries.add(task.delivery());
         attempts.add(new Attempt(task.job()));
         tickets.add(task.job().ticket());
       }
     }
     if (attempts.isEmpty()) {
-      crew.release(call, true);
+      slots.release(call, nanos);
       return;
     }
     Consumer<List<Result>> finish =
@@ -144,31 +154,30 @@ public final class Runner {
           for (int i = 0; i < results.size(); i++) {
             Outcome outcome = outcomeOf(tickets.get(i), results.get(i), startedAt, took);
             if (outcome.kind() != Kind.RETURNED) {
-              call.lane.record(outcome.kind() == Kind.SUCCEEDED, took);
+              call.type.record(outcome.kind() == Kind.SUCCEEDED, took);
             }
-            workshop.outcomes.send(outcome, receipts.get(i)::finish);
+            context.outcomes.send(outcome, deliveries.get(i)::finish);
           }
-          crew.release(call, Thread.currentThread().equals(call.thread));
+          slots.release(call, nanos + took);
         };
-    Invocation invocation = workshop.invoker.prepare(call.lane.route(), attempts, finish);
+    Invocation invocation = context.invoker.prepare(call.type.route(), attempts, finish);
     call.begin(invocation, nanos);
-    call.thread = Thread.currentThread();
+
     invocation.run();
-    call.thread = null;
   }
 
   /** Whether the job may start now. If not, it has been dealt with. */
   private boolean admit(Task task, long now, long nanos) {
     Dispatch job = task.job();
-    if (workshop.pulses.isPaused(queue) || (job.deadline() != null && now > job.deadline())) {
+    if (context.pulses.isPaused(queue) || (job.deadline() != null && now > job.deadline())) {
       decline(task, Kind.RETURNED, null);
       return false;
     }
-    if (!task.receipt().start(now + job.timeoutMillis())) {
+    if (!task.delivery().start(now + job.timeoutMillis())) {
       return false;
     }
-    if (workshop.tickets.claim(job, nanos)) {
-      task.receipt().lead();
+    if (context.tickets.claim(job, nanos)) {
+      task.delivery().lead();
       return true;
     }
     meters.repeated.increment();
@@ -178,52 +187,35 @@ public final class Runner {
 
   /** A copy's offset must not be committed early either, or a scheduler would send a third. */
   private void followOriginal(Task copy) {
-    for (Call call : crew.running()) {
+    for (Call call : slots.running()) {
       for (Task task : call.tasks) {
-        if (task.receipt().leads() && task.job().ticket().equals(copy.job().ticket())) {
-          copy.receipt().follow(task.receipt());
+        if (task.delivery().leads() && task.job().ticket().equals(copy.job().ticket())) {
+          copy.delivery().follow(task.delivery());
           return;
         }
       }
     }
-    copy.receipt().finish();
+    copy.delivery().finish();
   }
 
   @SuppressWarnings("NullAway") // It cannot see that another module's array may be null.
   private Outcome outcomeOf(String ticket, Result result, long startedAt, long nanos) {
     Failure failure = result.failure();
     if (failure != null && failure.name().equals(ABANDONED)) {
-      return new Outcome(ticket, Kind.RETURNED, workshop.name, null, null, null, null);
+      return new Outcome(ticket, Kind.RETURNED, context.name, null, null, null, null);
     }
     Kind kind = failure == null ? Kind.SUCCEEDED : Kind.FAILED;
-    long endedAt = Math.max(startedAt + nanos / 1_000_000, workshop.pulses.now());
-    return new Outcome(ticket, kind, workshop.name, startedAt, endedAt, failure, result.bytes());
+    long endedAt = Math.max(startedAt + nanos / 1_000_000, context.pulses.now());
+    return new Outcome(ticket, kind, context.name, startedAt, endedAt, failure, result.bytes());
   }
 
   @SuppressWarnings("NullAway") // It cannot see that another module's array may be null.
   private void decline(Task task, Kind kind, @Nullable Failure failure) {
-    if (task.receipt().start(workshop.pulses.now())) {
+    if (task.delivery().start(context.pulses.now())) {
       meters.declined(kind).increment();
-      workshop.outcomes.send(
-          new Outcome(task.job().ticket(), kind, workshop.name, null, null, failure, null),
-          task.receipt()::finish);
-    }
-  }
-
-  private final class Duties implements Hand.Duties {
-    @Override
-    public void run(Call call) {
-      Runner.this.run(call);
-    }
-
-    @Override
-    public long nanosUntil(long dueAt) {
-      return workshop.pulses.nanosUntil(dueAt);
-    }
-
-    @Override
-    public void passOnDue() {
-      anteroom.passOnDue();
+      context.outcomes.send(
+          new Outcome(task.job().ticket(), kind, context.name, null, null, failure, null),
+          task.delivery()::finish);
     }
   }
 }

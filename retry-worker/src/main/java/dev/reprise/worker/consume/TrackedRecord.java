@@ -1,26 +1,26 @@
 package dev.reprise.worker.consume;
 
-import dev.reprise.worker.run.Receipt;
+import dev.reprise.worker.run.Delivery;
 
 /** A record that has been read and is not yet finished. */
-final class Entry {
+final class TrackedRecord {
   /** About what the objects around a record take. */
   private static final int OVERHEAD = 512;
 
   final long offset;
   final int bytes;
-  final Receipt receipt;
+  final Delivery delivery;
   Mark mark;
 
-  Entry(long offset, int payloadBytes, Mark mark, Receipt receipt) {
+  TrackedRecord(long offset, int payloadBytes, Mark mark, Delivery delivery) {
     this.offset = offset;
     this.bytes = payloadBytes + OVERHEAD;
     this.mark = mark;
-    this.receipt = receipt;
+    this.delivery = delivery;
   }
 
   /** Whether this worker has nothing more to do for it. */
   boolean isOver() {
-    return receipt.isDone() || receipt.isWithdrawn();
+    return delivery.isDone() || delivery.isWithdrawn();
   }
 }

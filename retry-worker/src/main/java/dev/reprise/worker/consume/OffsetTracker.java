@@ -3,7 +3,7 @@ package dev.reprise.worker.consume;
 import static java.util.stream.Collectors.toMap;
 
 import dev.reprise.worker.consume.Checkpoint.Span;
-import dev.reprise.worker.run.Receipt;
+import dev.reprise.worker.run.Delivery;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
  * The unfinished offsets of one partition during one assignment. Finished ones take no memory, so a
  * slow job may stay at the head while millions pass it. Not safe for threads.
  */
-final class Ledger {
+final class OffsetTracker {
   /** Time for a lent job's outcome to reach a scheduler after the job has timed out. */
   private static final long LENDING_GRACE_MILLIS = 10_000;
 
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<TrackedRecord> entries = new ArrayList<>();
   private final Deque<Span> inherited;
   private long lentUntil;
   private long next;
   private long bytes;
 
-  Ledger(Checkpoint start) {
+  OffsetTracker(Checkpoint start) {
     inherited = new ArrayDeque<>(start.spans());
     lentUntil = start.lentUntil();
     next = start.offset();
@@ -49,7 +49,7 @@ final class Ledger {
     next = offset + 1;
   }
 
-  void add(Entry entry) {
+  void add(TrackedRecord entry) {
     entries.add(entry);
     bytes += entry.bytes;
     next = entry.offset + 1;
@@ -66,7 +66,7 @@ final class Ledger {
   /** Forgets what is finished. A lent job counts as that once its time is up. */
   void sweep(long now) {
     entries.removeIf(entry -> {
-      boolean finished = entry.receipt.isDone() || (entry.mark == Mark.LENT && now > lentUntil);
+      boolean finished = entry.delivery.isDone() || (entry.mark == Mark.LENT && now > lentUntil);
       bytes -= finished ? entry.bytes : 0;
       return finished;
     });
@@ -74,19 +74,19 @@ final class Ledger {
 
   /** Keeps every job from starting that has not. */
   void withdraw() {
-    entries.forEach(entry -> entry.receipt.withdraw());
+    entries.forEach(entry -> entry.delivery.withdraw());
   }
 
   /** Whether a job that was started during this assignment is still under way. */
   boolean isBusy() {
-    return entries.stream().anyMatch(e -> e.mark != Mark.LENT && e.receipt.isUnderWay());
+    return entries.stream().anyMatch(e -> e.mark != Mark.LENT && e.delivery.isUnderWay());
   }
 
-  /** The receipts of the jobs under way, by offset. */
-  Map<Long, Receipt> underWay() {
+  /** The deliveries of the jobs under way, by offset. */
+  Map<Long, Delivery> underWay() {
     return entries.stream()
-        .filter(entry -> entry.receipt.isUnderWay())
-        .collect(toMap(entry -> entry.offset, entry -> entry.receipt));
+        .filter(entry -> entry.delivery.isUnderWay())
+        .collect(toMap(entry -> entry.offset, entry -> entry.delivery));
   }
 
   /** What to commit while keeping the partition. */
@@ -99,18 +99,18 @@ final class Ledger {
     return checkpoint(false, this::markForHandover);
   }
 
-  private Mark markForHandover(Entry entry) {
-    if (entry.receipt.isUnderWay()) {
-      lentUntil = Math.max(lentUntil, entry.receipt.endsBy() + LENDING_GRACE_MILLIS);
+  private Mark markForHandover(TrackedRecord entry) {
+    if (entry.delivery.isUnderWay()) {
+      lentUntil = Math.max(lentUntil, entry.delivery.endsBy() + LENDING_GRACE_MILLIS);
       return Mark.LENT;
     }
-    return entry.receipt.isDone() ? Mark.FINISHED : entry.mark.unstarted();
+    return entry.delivery.isDone() ? Mark.FINISHED : entry.mark.unstarted();
   }
 
-  private Checkpoint checkpoint(boolean owned, Function<Entry, Mark> marks) {
+  private Checkpoint checkpoint(boolean owned, Function<TrackedRecord, Mark> marks) {
     long start = entries.isEmpty() ? next : entries.getFirst().offset;
     var spans = new Spans(start);
-    for (Entry entry : entries) {
+    for (TrackedRecord entry : entries) {
       spans.extend(entry.offset, Mark.FINISHED);
       spans.extend(entry.offset + 1, marks.apply(entry));
     }

@@ -4,7 +4,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Lets one job that may have killed a worker run apart from the others in this process. */
-public final class Isolation {
+public final class SuspectLock {
   /** Other jobs are held back only this long, so that a slow suspect cannot stop them all. */
   private static final long HOLD_NANOS = TimeUnit.SECONDS.toNanos(1);
 

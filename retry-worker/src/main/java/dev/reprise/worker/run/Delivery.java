@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** How far one record has come, as its consumer and its runner both see it. */
-public final class Receipt {
+public final class Delivery {
   private enum Stage {
     WAITING,
     WITHDRAWN,
@@ -15,7 +15,7 @@ public final class Receipt {
   private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.WAITING);
   private volatile long endsBy;
   private volatile boolean leads;
-  private volatile @Nullable Receipt original;
+  private volatile @Nullable Delivery original;
 
   /** Keeps the job from starting, unless it has. */
   public void withdraw() {
@@ -33,7 +33,7 @@ public final class Receipt {
 
   /** Whether Kafka has the outcome, so that the offset may be committed. */
   public boolean isDone() {
-    Receipt first = original;
+    Delivery first = original;
     return stage.get() == Stage.DONE || (first != null && first.isDone());
   }
 
@@ -62,7 +62,7 @@ public final class Receipt {
   }
 
   /** Makes this second copy of an attempt done when the first is. */
-  void follow(Receipt first) {
+  void follow(Delivery first) {
     original = first;
   }
 }

@@ -1,8 +1,8 @@
 package dev.reprise.worker.consume;
 
 import dev.reprise.wire.Dispatch;
-import dev.reprise.worker.run.Isolation;
-import dev.reprise.worker.run.Runner;
+import dev.reprise.worker.run.QueueRunner;
+import dev.reprise.worker.run.SuspectLock;
 import dev.reprise.worker.run.Task;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,25 +17,25 @@ import org.jspecify.annotations.Nullable;
  * the worker dies again, those marked are suspects, and run one at a time, each after a commit that
  * says so. One more death names the culprit. Not safe for threads.
  */
-final class Probation {
-  private record Case(Entry entry, Dispatch job) {}
+final class PoisonJobDetector {
+  private record Candidate(TrackedRecord entry, Dispatch job) {}
 
-  private final Runner runner;
-  private final Isolation isolation;
-  private final Deque<Case> doubtful = new ArrayDeque<>();
-  private final Deque<Case> suspects = new ArrayDeque<>();
-  private final List<Entry> watched = new ArrayList<>();
+  private final QueueRunner runner;
+  private final SuspectLock suspectLock;
+  private final Deque<Candidate> doubtful = new ArrayDeque<>();
+  private final Deque<Candidate> suspects = new ArrayDeque<>();
+  private final List<TrackedRecord> watched = new ArrayList<>();
   private final List<Task> marked = new ArrayList<>();
-  private @Nullable Entry alone;
+  private @Nullable TrackedRecord alone;
   private boolean aloneIsOver;
 
-  Probation(Runner runner, Isolation isolation) {
+  PoisonJobDetector(QueueRunner runner, SuspectLock suspectLock) {
     this.runner = runner;
-    this.isolation = isolation;
+    this.suspectLock = suspectLock;
   }
 
-  void add(Entry entry, Dispatch job) {
-    (entry.mark == Mark.DOUBTFUL ? doubtful : suspects).add(new Case(entry, job));
+  void add(TrackedRecord entry, Dispatch job) {
+    (entry.mark == Mark.DOUBTFUL ? doubtful : suspects).add(new Candidate(entry, job));
   }
 
   boolean isActive() {
@@ -44,12 +44,12 @@ final class Probation {
 
   /** Marks the jobs that start next. If this is true, commit and then call {@link #committed}. */
   boolean mark() {
-    watched.removeIf(Entry::isOver);
+    watched.removeIf(TrackedRecord::isOver);
     while (!doubtful.isEmpty() && watched.size() < runner.slots()) {
-      watched.add(mark(doubtful.remove(), Mark.WATCHED, Task.Line.WATCHED));
+      watched.add(mark(doubtful.remove(), Mark.WATCHED, Task.Priority.WATCHED));
     }
-    if (alone == null && !suspects.isEmpty() && isolation.tryEnter()) {
-      alone = mark(suspects.remove(), Mark.ALONE, Task.Line.ALONE);
+    if (alone == null && !suspects.isEmpty() && suspectLock.tryEnter()) {
+      alone = mark(suspects.remove(), Mark.ALONE, Task.Priority.ALONE);
     }
     // Until its end is committed, a suspect would be blamed for the next one's crash.
     aloneIsOver = alone != null && alone.isOver();
@@ -67,20 +67,20 @@ final class Probation {
   void forgetWithdrawn() {
     doubtful.removeIf(waiting -> waiting.entry().isOver());
     suspects.removeIf(waiting -> waiting.entry().isOver());
-    marked.removeIf(task -> task.receipt().isWithdrawn());
+    marked.removeIf(task -> task.delivery().isWithdrawn());
   }
 
   /** Lets other queues' suspects have their turn. */
   void endIsolation() {
     if (alone != null) {
       alone = null;
-      isolation.leave();
+      suspectLock.leave();
     }
   }
 
-  private Entry mark(Case next, Mark mark, Task.Line line) {
+  private TrackedRecord mark(Candidate next, Mark mark, Task.Priority priority) {
     next.entry().mark = mark;
-    marked.add(new Task(next.job(), line, next.entry().receipt));
+    marked.add(new Task(next.job(), priority, next.entry().delivery));
     return next.entry();
   }
 }
