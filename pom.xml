@@ -33,6 +33,7 @@
     <module>retry-worker</module>
     <module>retry-api</module>
     <module>retry-standalone</module>
+    <module>retry-chaos</module>
     <module>retry-bench</module>
     <module>examples/migrations</module>
   </modules>

@@ -10,11 +10,10 @@
   </parent>
 
   <artifactId>retry-bench</artifactId>
-  <description>Benchmarks beside the peers, and the fault run.</description>
+  <description>Benchmarks beside the peers.</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <tests.classes>concurrent</tests.classes>
   </properties>
 
   <dependencies>

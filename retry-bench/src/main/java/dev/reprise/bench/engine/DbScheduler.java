@@ -10,7 +10,7 @@ import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.reprise.bench.Setup;
-import dev.reprise.bench.Waits;
+import dev.reprise.embedded.Waits;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;

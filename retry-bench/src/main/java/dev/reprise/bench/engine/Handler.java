@@ -2,7 +2,7 @@ package dev.reprise.bench.engine;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.reprise.bench.Waits;
+import dev.reprise.embedded.Waits;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;

@@ -3,11 +3,11 @@ package dev.reprise.bench.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.bench.Setup;
-import dev.reprise.bench.Waits;
 import dev.reprise.bench.engine.RepriseTables.History;
 import dev.reprise.client.FailedJob;
 import dev.reprise.client.Reprise;
 import dev.reprise.embedded.Ports;
+import dev.reprise.embedded.Waits;
 import dev.reprise.policy.Backoff;
 import dev.reprise.policy.RetryPolicy;
 import dev.reprise.standalone.StandaloneApplication;

@@ -3,7 +3,7 @@ package dev.reprise.bench.engine;
 import static org.springframework.kafka.retrytopic.RetryTopicHeaders.DEFAULT_HEADER_BACKOFF_TIMESTAMP;
 
 import dev.reprise.bench.Setup;
-import dev.reprise.bench.Waits;
+import dev.reprise.embedded.Waits;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.reprise.bench.workload;
 
 import dev.reprise.bench.Figures;
-import dev.reprise.bench.Waits;
 import dev.reprise.bench.engine.Engine;
 import dev.reprise.bench.engine.Values;
+import dev.reprise.embedded.Waits;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;

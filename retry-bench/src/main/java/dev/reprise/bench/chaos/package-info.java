@@ -1,5 +1,0 @@
-/** The fault run: real processes under load, faults from a seed, and a check of every promise. */
-@NullMarked
-package dev.reprise.bench.chaos;
-
-import org.jspecify.annotations.NullMarked;
