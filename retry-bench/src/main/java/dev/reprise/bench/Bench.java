@@ -35,7 +35,10 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--rounds", paramLabel = "N", description = "Measured rounds.")
   @Nullable Integer rounds;
 
-  @Option(names = "--warm-ups", paramLabel = "N", description = "Rounds before those.")
+  @Option(
+      names = "--warm-ups",
+      paramLabel = "N",
+      description = "Rounds before those, in place of the workload's rule.")
   @Nullable Integer warmUps;
 
   @Option(names = "--scale", paramLabel = "F", description = "Multiplies counts and durations.")
@@ -50,7 +53,13 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--jvm", paramLabel = "FLAG", description = "A flag for every contender's JVM.")
   List<String> jvmFlags = new ArrayList<>();
 
-  @Option(names = "--jfr", description = "Record Reprise's measured rounds with Flight Recorder.")
+  @Option(
+      names = "--jvm-of",
+      paramLabel = "NAME=FLAGS",
+      description = "Flags for one contender's JVMs, such as another collector.")
+  Map<String, String> flagsByContender = new LinkedHashMap<>();
+
+  @Option(names = "--jfr", description = "Record the measured rounds in each of Reprise's JVMs.")
   boolean jfr;
 
   @Option(names = "--statements", description = "Print Reprise's costliest SQL statements.")

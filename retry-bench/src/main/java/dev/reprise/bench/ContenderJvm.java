@@ -14,58 +14,72 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.List;
-import jdk.jfr.Configuration;
-import jdk.jfr.Recording;
-import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
  * One contender in a JVM of its own: both the harness's handle on it and its main class. Orders go
- * down its standard input, and figures come back in a file.
+ * down its standard input, and answers come back in a file.
  */
 public final class ContenderJvm implements AutoCloseable {
-  private static final String READY = "The contender is ready";
+  static final String OWN = "contender";
+
   private static final Duration LONGEST_STEP = Duration.ofMinutes(30);
 
   private record Opening(String workload, String contender, Setup setup, Path answer) {}
 
-  private record Order(boolean warmUp, @Nullable Path recording) {}
+  private record Order(boolean prepare, boolean warmUp) {}
+
+  private record Ready(Map<String, Long> otherJvms) {}
 
   private final JavaProcess process;
   private final Path answer;
+  private final Map<String, ProcessHandle> jvms = new LinkedHashMap<>();
 
-  ContenderJvm(String workload, String contender, Setup setup, List<String> flags, Path folder)
-      throws IOException {
-    answer = folder.resolve(contender + ".json");
+  ContenderJvm(String workload, String contender, Setup setup) throws IOException {
+    answer = setup.folder().resolve(contender + ".json");
     process =
-        JavaProcess.ofMain(ContenderJvm.class, folder.resolve(contender + ".log"))
-            .flags(flags)
+        JavaProcess.ofMain(ContenderJvm.class, setup.folder().resolve(contender + ".log"))
+            .flags(setup.jvmFlags())
             .start();
+    jvms.put(OWN, process.process().toHandle());
     send(new Opening(workload, contender, setup, answer));
   }
 
-  void awaitReady() {
-    process.await("start-up", LONGEST_STEP, () -> process.output().contains(READY));
+  void awaitReady() throws IOException {
+    awaitAnswer("start-up", Ready.class)
+        .otherJvms()
+        .forEach((name, id) -> jvms.put(name, ProcessHandle.of(id).orElseThrow()));
   }
 
-  /** Has the contender do a round, and adds it to the flight recording, if one is named. */
-  Figures round(boolean warmUp, @Nullable Path recording) throws IOException {
-    Files.deleteIfExists(answer);
-    send(new Order(warmUp, recording));
-    process.await("the end of a round", LONGEST_STEP, () -> Files.exists(answer));
-    return JsonMapper.shared().readValue(answer, Figures.class);
+  void prepare(boolean warmUp) throws IOException {
+    send(new Order(true, warmUp));
+    awaitAnswer("a round's preparation", Figures.class);
   }
 
-  ProcessHandle handle() {
-    return process.process().toHandle();
+  Figures round(boolean warmUp) throws IOException {
+    send(new Order(false, warmUp));
+    return awaitAnswer("the end of a round", Figures.class);
+  }
+
+  /** This JVM, as {@link #OWN}, and those that the contender has started. */
+  Map<String, ProcessHandle> jvms() {
+    return jvms;
+  }
+
+  private <T> T awaitAnswer(String what, Class<T> type) throws IOException {
+    process.await(what, LONGEST_STEP, () -> Files.exists(answer));
+    T value = JsonMapper.shared().readValue(answer, type);
+    Files.delete(answer);
+    return value;
   }
 
   @Override
   public void close() {
     // Whatever it started itself, such as a browser or a service, ends with it.
-    handle().descendants().forEach(ProcessHandle::destroyForcibly);
+    process.process().descendants().forEach(ProcessHandle::destroyForcibly);
     process.close();
   }
 
@@ -83,6 +97,7 @@ public final class ContenderJvm implements AutoCloseable {
       System.exit(0);
     } catch (Throwable e) {
       LoggerFactory.getLogger(ContenderJvm.class).error("The contender failed", e);
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
       Runtime.getRuntime().halt(1);
     }
   }
@@ -92,21 +107,21 @@ public final class ContenderJvm implements AutoCloseable {
     Opening opening = json.readValue(input.readLine(), Opening.class);
     Contender contender =
         Workloads.named(opening.workload()).open(opening.contender(), opening.setup());
-    System.out.println(READY);
-    Recording recording = null;
+    answer(opening.answer(), new Ready(contender.otherJvms()));
     for (String line; (line = input.readLine()) != null; ) {
       Order order = json.readValue(line, Order.class);
-      if (order.recording() != null && recording == null) {
-        recording = new Recording(Configuration.getConfiguration("profile"));
-        recording.start();
+      if (order.prepare()) {
+        contender.prepare(order.warmUp());
+        answer(opening.answer(), Figures.none());
+      } else {
+        answer(opening.answer(), contender.round(order.warmUp()));
       }
-      Figures figures = contender.round(order.warmUp());
-      if (recording != null) {
-        recording.dump(order.recording());
-      }
-      Path draft = Path.of(opening.answer() + ".draft");
-      json.writeValue(draft, figures);
-      Files.move(draft, opening.answer(), StandardCopyOption.ATOMIC_MOVE);
     }
+  }
+
+  private static void answer(Path file, Object value) throws IOException {
+    Path draft = Path.of(file + ".draft");
+    JsonMapper.shared().writeValue(draft, value);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 }

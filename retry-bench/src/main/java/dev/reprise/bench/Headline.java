@@ -10,6 +10,11 @@ public record Headline(String label, boolean higherIsBetter) {
     return new Headline(label, false);
   }
 
+  /** The round's headline figure, turned so that higher is better. */
+  double score(Figures figures) {
+    return advantage(figures.get(label), 1);
+  }
+
   /** How many times better {@code figure} is than {@code other}. */
   double advantage(double figure, double other) {
     return higherIsBetter ? figure / other : other / figure;

@@ -1,5 +1,6 @@
 package dev.reprise.bench;
 
+import dev.reprise.bench.engine.Engine;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,7 +37,7 @@ public final class Results {
   public double againstBestPeer(String contender, Headline headline) {
     double ours = median(contender, headline.label());
     return contenders.stream()
-        .filter(other -> !Plan.isOurs(other))
+        .filter(Plan::isPeer)
         .mapToDouble(peer -> headline.advantage(ours, median(peer, headline.label())))
         .min()
         .orElse(Double.NaN);
@@ -49,16 +50,20 @@ public final class Results {
     for (String label : byLabel.keySet()) {
       out.println(row(width, label, contenders.stream().map(c -> cell(c, label)).toList()));
     }
-    for (String contender : contenders) {
-      double ratio = againstBestPeer(contender, headline);
-      if (Plan.isOurs(contender) && !Double.isNaN(ratio)) {
-        out.printf(
-            Locale.ROOT,
-            "%s against the best peer, by %s: %.2f%n",
-            contender,
-            headline.label(),
-            ratio);
-      }
+    for (String ours : contenders.stream().filter(Plan::isOurs).toList()) {
+      String label = headline.label();
+      printRatio(out, ours + " against the best peer", label, againstBestPeer(ours, headline));
+      printRatio(
+          out,
+          ours + " against the baseline " + Engine.KAFKA_ONLY,
+          label,
+          headline.advantage(median(ours, label), median(Engine.KAFKA_ONLY, label)));
+    }
+  }
+
+  private static void printRatio(PrintStream out, String what, String label, double ratio) {
+    if (!Double.isNaN(ratio)) {
+      out.printf(Locale.ROOT, "%s, by %s: %.2f%n", what, label, ratio);
     }
   }
 

@@ -2,9 +2,13 @@ package dev.reprise.bench;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.reprise.embedded.Database;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
@@ -17,6 +21,8 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
  * @param scale multiplies counts and durations; 1 except in a smoke run
  * @param duration how long a soak lasts
  * @param overrides Spring properties from {@code --set}, for Reprise alone
+ * @param jvmFlags for any further JVM that it starts
+ * @param folder for the logs of those
  */
 public record Setup(
     String kafka,
@@ -24,7 +30,9 @@ public record Setup(
     String topicPrefix,
     double scale,
     Duration duration,
-    Map<String, String> overrides) {
+    Map<String, String> overrides,
+    List<String> jvmFlags,
+    Path folder) {
 
   public int scaled(int count) {
     return (int) Math.max(1, Math.round(count * scale));
@@ -32,6 +40,13 @@ public record Setup(
 
   public Duration scaled(Duration duration) {
     return Duration.ofMillis(Math.round(duration.toMillis() * scale));
+  }
+
+  public void createTopics(List<String> names, int partitions) {
+    var topics = names.stream().map(name -> new NewTopic(name, partitions, (short) 1)).toList();
+    try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", kafka))) {
+      admin.createTopics(topics).all().toCompletionStage().toCompletableFuture().join();
+    }
   }
 
   /** For the odd query: each one opens a connection. */

@@ -7,12 +7,14 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ResultsTest {
-  private final Results results = new Results(List.of("reprise", "reprise-async", "slow", "quick"));
+  private final Results results =
+      new Results(List.of("reprise", "reprise-async", "slow", "quick", "kafka-only"));
 
   @Test
-  void comparesMediansWithTheBestPeerAndNotWithOurselves() {
+  void comparesMediansWithTheBestPeerAndNotWithOurselvesOrTheBaseline() {
     add("reprise", 900, 30, 60);
     add("reprise-async", 1000);
+    add("kafka-only", 1000);
     add("slow", 10);
     add("quick", 10, 30);
     assertThat(results.againstBestPeer("reprise", Headline.highest("figure"))).isEqualTo(3);

@@ -39,7 +39,7 @@ public final class JavaProcess implements AutoCloseable {
 
   static {
     Runtime.getRuntime()
-        .addShutdownHook(new Thread(() -> STARTED.forEach(Process::destroyForcibly)));
+        .addShutdownHook(new Thread(() -> STARTED.forEach(JavaProcess::killWithDescendants)));
   }
 
   // Kafka's libraries use native code and Unsafe, of which the JVM would warn.
@@ -55,6 +55,15 @@ public final class JavaProcess implements AutoCloseable {
   private JavaProcess(Path log, String... program) {
     this.log = log.toAbsolutePath();
     this.program = new ArrayList<>(List.of(program));
+  }
+
+  /** A killed JVM runs no hook, so it would leave its own children behind. */
+  private static void killWithDescendants(Process process) {
+    // The id of one that has ended may be another's by now.
+    List<ProcessHandle> descendants =
+        process.isAlive() ? process.descendants().toList() : List.of();
+    process.destroyForcibly();
+    descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
   /** A main class, on this JVM's class path. */

@@ -3,8 +3,8 @@ package dev.reprise.bench.engine;
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.logging.LogLevel;
 import com.github.kagkarlsson.scheduler.serializer.Serializer;
+import com.github.kagkarlsson.scheduler.task.FailureHandler;
 import com.github.kagkarlsson.scheduler.task.FailureHandler.MaxRetriesFailureHandler;
-import com.github.kagkarlsson.scheduler.task.FailureHandler.OnFailureRetryLater;
 import com.github.kagkarlsson.scheduler.task.Task;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
@@ -16,6 +16,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.Gatherers;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** db-scheduler at its fastest settings. Its queues are task names, which share one table. */
@@ -46,6 +50,7 @@ final class DbScheduler implements StoringEngine {
 
   private final JdbcClient jdbc;
   private final Scheduler scheduler;
+  private final Shape shape;
   private final int queues;
 
   DbScheduler(Setup setup, Shape shape, Handler handler) {
@@ -54,37 +59,81 @@ final class DbScheduler implements StoringEngine {
     pool.addDataSourceProperty("reWriteBatchedInserts", "true");
     pool.setMaximumPoolSize(50);
     jdbc = JdbcClient.create(pool);
+    this.shape = shape;
     queues = shape.queues();
     List<Task<?>> tasks = new ArrayList<>();
     for (int queue = 0; queue < queues; queue++) {
       tasks.add(
           Tasks.oneTime(Shape.queueName(queue), byte[].class)
-              .onFailure(
-                  new MaxRetriesFailureHandler<>(
-                      shape.attempts() - 1, new OnFailureRetryLater<>(shape.backoff())))
+              .onFailure(retries(shape))
               .execute((instance, context) -> handler.run(instance.getData())));
     }
+    // Slow handlers do best with fewer jobs fetched ahead of them.
+    boolean slow = !handler.takes().isZero();
     scheduler =
         Scheduler.create(pool, tasks)
             .threads(shape.concurrency() == 0 ? 100 : shape.concurrency())
-            .pollUsingLockAndFetch(2.0, 6.0)
+            .pollUsingLockAndFetch(slow ? 1.0 : 2.0, slow ? 4.0 : 6.0)
             .pollingInterval(Duration.ofMillis(10))
             .serializer(new PassThrough())
             .failureLogging(LogLevel.OFF, false)
             .build();
     scheduler.start();
     scheduler.pause();
+    if (shape.arrival() == Shape.Arrival.CONSUMED) {
+      new PlainConsumers(setup, records -> scheduleFailures(records, handler))
+          .read(SourceTopics.of(setup, shape).create(setup));
+    }
+  }
+
+  private static FailureHandler<byte[]> retries(Shape shape) {
+    int madeElsewhere = shape.arrival() == Shape.Arrival.NEW ? 0 : 1;
+    return new MaxRetriesFailureHandler<>(
+        shape.attempts() - 1 - madeElsewhere,
+        (failed, operations) -> {
+          int attempt = madeElsewhere + failed.getExecution().consecutiveFailures + 1;
+          operations.reschedule(failed, Instant.ofEpochMilli(shape.dueAfter(attempt)));
+        });
+  }
+
+  /** Runs a poll's records, and stores its failures with one statement. */
+  private CompletableFuture<?> scheduleFailures(
+      ConsumerRecords<byte[], byte[]> records, Handler handler) {
+    List<byte[]> failed = new ArrayList<>();
+    for (var record : records) {
+      if (!handler.succeeds(record.value())) {
+        failed.add(record.value());
+      }
+    }
+    if (!failed.isEmpty()) {
+      insert(failed, Instant.ofEpochMilli(shape.dueAfter(1)));
+    }
+    return CompletableFuture.completedFuture(true);
   }
 
   @Override
   public void submit(List<byte[]> values) {
-    for (int from = 0; from < values.size(); from += BATCH) {
-      List<TaskInstance<?>> batch = new ArrayList<>();
-      for (byte[] value : values.subList(from, Math.min(values.size(), from + BATCH))) {
-        batch.add(instance(Values.jobOf(value) % queues, value));
+    batches(values).forEach(batch -> insert(batch, Instant.now()));
+  }
+
+  @Override
+  public void submitFailed(List<byte[]> values, IntFunction<? extends Exception> failure) {
+    for (List<byte[]> batch : batches(values)) {
+      for (byte[] value : batch) {
+        var _ = failure.apply(Values.jobOf(value));
       }
-      scheduler.scheduleBatch(batch, Instant.now());
+      insert(batch, Instant.ofEpochMilli(shape.dueAfter(1)));
     }
+  }
+
+  private static List<List<byte[]>> batches(List<byte[]> values) {
+    return values.stream().gather(Gatherers.windowFixed(BATCH)).toList();
+  }
+
+  private void insert(List<byte[]> values, Instant due) {
+    List<TaskInstance<?>> batch = new ArrayList<>();
+    values.forEach(value -> batch.add(instance(Values.jobOf(value) % queues, value)));
+    scheduler.scheduleBatch(batch, due);
   }
 
   @Override

@@ -20,6 +20,15 @@ public record Handler(Duration takes, Consumer<byte[]> body) {
     body.accept(value);
   }
 
+  boolean succeeds(byte[] value) {
+    try {
+      run(value);
+      return true;
+    } catch (RuntimeException _) {
+      return false;
+    }
+  }
+
   CompletableFuture<Void> runWithoutBlocking(byte[] value) {
     return CompletableFuture.runAsync(
         () -> body.accept(value),

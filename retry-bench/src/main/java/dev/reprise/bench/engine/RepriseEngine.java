@@ -8,7 +8,6 @@ import dev.reprise.client.FailedJob;
 import dev.reprise.client.Reprise;
 import dev.reprise.embedded.Ports;
 import dev.reprise.embedded.Waits;
-import dev.reprise.policy.Backoff;
 import dev.reprise.policy.RetryPolicy;
 import dev.reprise.standalone.StandaloneApplication;
 import dev.reprise.worker.Handlers;
@@ -16,13 +15,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.web.client.RestClient;
 
-/** Reprise as {@code ./reprise start} runs it, used through its public client and handler API. */
+/**
+ * Reprise through its public API: in one process as {@code ./reprise start} runs it, or as a fleet.
+ */
 public final class RepriseEngine implements StoringEngine {
   private static final String TYPE = "default";
 
@@ -31,16 +33,15 @@ public final class RepriseEngine implements StoringEngine {
   private final Reprise client;
   private final RestClient rest;
   private final RepriseTables tables;
+  private final Map<String, Long> schedulers;
   private long checkedAt;
   private long backlog;
+  private @Nullable Runnable expiry;
+  private long mostKept = Long.MAX_VALUE;
 
   RepriseEngine(Setup setup, Shape shape, Handler handler) {
     queues = shape.queues();
-    policy =
-        RetryPolicy.builder()
-            .backoff(Backoff.fixed(shape.backoff()))
-            .maxAttempts(shape.attempts())
-            .build();
+    policy = RetryPolicy.builder().backoff(shape.backoff()).maxAttempts(shape.attempts()).build();
     int port = Ports.free();
     String token = UUID.randomUUID().toString();
     ApplicationContextInitializer<GenericApplicationContext> handlers =
@@ -49,16 +50,30 @@ public final class RepriseEngine implements StoringEngine {
                 "benchHandlers",
                 SmartInitializingSingleton.class,
                 () -> () -> register(context.getBean(Handlers.class), shape, handler));
-    StandaloneApplication.builder()
-        .initializers(handlers)
-        .properties(Map.of("server.port", port, "reprise.api.token", token))
-        .properties(
-            shape.concurrency() == 0
-                ? Map.of()
-                : Map.of("reprise.worker.concurrency", shape.concurrency()))
-        .properties(Map.copyOf(shape.properties()))
-        .properties(setup.springProperties())
-        .run();
+    schedulers = RepriseFleet.startSchedulers(setup, shape);
+    var application =
+        schedulers.isEmpty() ? StandaloneApplication.builder() : RepriseFleet.worker();
+    boolean listens = shape.arrival() == Shape.Arrival.CONSUMED;
+    if (listens) {
+      application
+          .properties(RepriseListener.prepare(setup, shape))
+          .initializers((GenericApplicationContext context) ->
+              context.registerBean(RepriseListener.class, handler));
+    }
+    var started =
+        application
+            .initializers(handlers)
+            .properties(Map.of("server.port", port, "reprise.api.token", token))
+            .properties(
+                shape.concurrency() == 0
+                    ? Map.of()
+                    : Map.of("reprise.worker.concurrency", shape.concurrency()))
+            .properties(Map.copyOf(shape.properties()))
+            .properties(setup.springProperties())
+            .run();
+    if (listens) {
+      Listeners.awaitPartitions(started);
+    }
     rest =
         RestClient.builder()
             .baseUrl("http://127.0.0.1:" + port)
@@ -100,11 +115,25 @@ public final class RepriseEngine implements StoringEngine {
 
   @Override
   public void submit(List<byte[]> values) {
-    CompletableFuture.allOf(
-            values.stream()
-                .map(value -> client.submit(job(Values.jobOf(value) % queues, value)))
-                .toArray(CompletableFuture[]::new))
-        .join();
+    Engine.sendAll(values, value -> client.submit(job(value)));
+  }
+
+  @Override
+  public void submitFailed(List<byte[]> values, IntFunction<? extends Exception> failure) {
+    if (expiry != null) {
+      expiry.run();
+      expiry = null;
+      mostKept = values.size();
+    }
+    Engine.sendAll(
+        values,
+        value ->
+            client.submit(job(value).attemptsMade(1).cause(failure.apply(Values.jobOf(value)))));
+  }
+
+  /** As {@link #submit}, for ordered jobs with one key. */
+  public void submitInOrder(List<byte[]> values) {
+    Engine.sendAll(values, value -> client.submit(job(value).key("hot").ordered()));
   }
 
   @Override
@@ -121,6 +150,19 @@ public final class RepriseEngine implements StoringEngine {
   @Override
   public void awaitRecorded() {
     Waits.until("the last outcome to be committed", () -> tables.counts().unfinished() == backlog);
+    if (mostKept != Long.MAX_VALUE) {
+      Waits.until("old jobs to be deleted", () -> tables.counts().succeeded() <= mostKept);
+    }
+  }
+
+  @Override
+  public void expireHistoryAtNextSubmit() {
+    expiry = tables.prepareExpiry();
+  }
+
+  @Override
+  public Map<String, Long> otherJvms() {
+    return schedulers;
   }
 
   @Override
@@ -131,6 +173,10 @@ public final class RepriseEngine implements StoringEngine {
     if (!stored.equals(expected)) {
       throw new IllegalStateException("Postgres holds " + stored + " instead of " + expected);
     }
+  }
+
+  private FailedJob job(byte[] value) {
+    return job(Values.jobOf(value) % queues, value);
   }
 
   private FailedJob job(int queue, byte[] value) {

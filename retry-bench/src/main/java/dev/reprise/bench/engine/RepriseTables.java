@@ -1,5 +1,7 @@
 package dev.reprise.bench.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reprise.bench.Setup;
 import dev.reprise.policy.RetryPolicy;
 import dev.reprise.store.Sql;
@@ -9,6 +11,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Reads and fills Reprise's tables from outside, on connections that are not Reprise's own. */
@@ -43,6 +47,14 @@ public final class RepriseTables {
   /** When {@link StoringEngine#store} says that this job was accepted. */
   public Instant acceptanceOf(int job) {
     return epoch.plusMillis(job);
+  }
+
+  /** Makes all finished jobs older than the retention, unseen until the result is run. */
+  Runnable prepareExpiry() {
+    PlatformTransactionManager manager = requireNonNull(transaction.getTransactionManager());
+    TransactionStatus open = manager.getTransaction(transaction);
+    sql.named("age-finished").update();
+    return () -> manager.commit(open);
   }
 
   int queuesWithWorkers() {

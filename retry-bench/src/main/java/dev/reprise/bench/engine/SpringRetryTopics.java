@@ -3,19 +3,18 @@ package dev.reprise.bench.engine;
 import static org.springframework.kafka.retrytopic.RetryTopicHeaders.DEFAULT_HEADER_BACKOFF_TIMESTAMP;
 
 import dev.reprise.bench.Setup;
-import dev.reprise.embedded.Waits;
+import dev.reprise.policy.Backoff;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
+import java.util.function.IntFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.RoundRobinAssignor;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -26,11 +25,9 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.kafka.annotation.EnableKafka;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
-import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
-import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.ContainerProperties.AckMode;
 import org.springframework.kafka.listener.DeadLetterPublishingRecoverer;
@@ -44,25 +41,25 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /** Spring Kafka's retry topics at their fastest settings. A queue is a chain of topics. */
 final class SpringRetryTopics implements Engine {
-  private static final int CONSUMERS = 6;
   private static final String RETRY = "-retry-";
 
-  private final List<String> topics;
+  private final Shape shape;
+  private final SourceTopics sources;
+  private final SourceTopics firstRetries;
   private final KafkaTemplate<byte[], byte[]> client;
 
   SpringRetryTopics(Setup setup, Shape shape, Handler handler) {
-    topics =
-        IntStream.range(0, shape.queues())
-            .mapToObj(queue -> setup.topicPrefix() + "." + Shape.queueName(queue))
-            .toList();
-    createTopics(setup, shape);
-    // Submissions are tuned as Reprise's client is. Retries are sent one by one, each awaited, so
-    // any linger would be added to every one of them.
-    client = template(setup, 2, "lz4");
+    this.shape = shape;
+    sources = SourceTopics.of(setup, shape).create(setup);
+    firstRetries = sources.withSuffix(RETRY + 0);
+    for (int retry = 0; retry < shape.attempts() - 1; retry++) {
+      sources.withSuffix(RETRY + retry).create(setup);
+    }
+    client = template(SourceTopics.producerSettings(setup));
     var context = new AnnotationConfigApplicationContext();
     context.registerBean(Tuning.class);
     context.registerBean(ThreadPoolTaskScheduler.class);
-    context.registerBean("topics", String[].class, () -> topics.toArray(String[]::new));
+    context.registerBean("topics", String[].class, () -> sources.names().toArray(String[]::new));
     context.registerBean(
         "kafkaListenerContainerFactory",
         ConcurrentKafkaListenerContainerFactory.class,
@@ -75,35 +72,29 @@ final class SpringRetryTopics implements Engine {
           PooledListener.class, handler, Executors.newFixedThreadPool(shape.concurrency()));
     }
     context.refresh();
-    var registry = context.getBean(KafkaListenerEndpointRegistry.class);
-    Waits.until(
-        "every consumer to have a partition",
-        () ->
-            registry.getListenerContainers().stream()
-                .flatMap(
-                    c -> ((ConcurrentMessageListenerContainer<?, ?>) c).getContainers().stream())
-                .map(consumer -> consumer.getAssignedPartitions())
-                .allMatch(assigned -> assigned != null && !assigned.isEmpty()));
+    Listeners.awaitPartitions(context);
   }
 
   @Override
   public void submit(List<byte[]> values) {
-    CompletableFuture.allOf(
-            values.stream()
-                .map(value -> client.send(record(Values.jobOf(value) % topics.size(), "", value)))
-                .toArray(CompletableFuture[]::new))
-        .join();
+    Engine.sendAll(values, value -> client.send(sources.record(value)));
+  }
+
+  /** Writes to the first retry topic in batches, which is quicker than Spring's own forwarding. */
+  @Override
+  public void submitFailed(List<byte[]> values, IntFunction<? extends Exception> failure) {
+    Engine.sendAll(
+        values,
+        value -> {
+          var _ = failure.apply(Values.jobOf(value));
+          return sendRetry(firstRetries.record(value), shape.dueAfter(1));
+        });
   }
 
   /** Writes to the first retry topic, as a failure would. Due times must ascend. */
   @Override
   public void schedule(byte[] value, Instant due) {
-    var record = record(topics.size() - 1, RETRY + 0, value);
-    record
-        .headers()
-        .add(
-            DEFAULT_HEADER_BACKOFF_TIMESTAMP, BigInteger.valueOf(due.toEpochMilli()).toByteArray());
-    var _ = client.send(record);
+    var _ = sendRetry(firstRetries.record(shape.queues() - 1, value), due.toEpochMilli());
   }
 
   @Override
@@ -111,42 +102,12 @@ final class SpringRetryTopics implements Engine {
     // It stores only offsets, and is not charged for the last commit of those.
   }
 
-  private ProducerRecord<byte[], byte[]> record(int queue, String suffix, byte[] value) {
-    // Spread evenly: left to the sticky partitioner, some consumers would finish long before
-    // others.
-    int partition = Values.jobOf(value) % partitions(topics.size());
-    return new ProducerRecord<>(topics.get(queue) + suffix, partition, null, value);
+  private CompletableFuture<?> sendRetry(ProducerRecord<byte[], byte[]> record, long due) {
+    record.headers().add(DEFAULT_HEADER_BACKOFF_TIMESTAMP, BigInteger.valueOf(due).toByteArray());
+    return client.send(record);
   }
 
-  private static int partitions(int queues) {
-    return queues < CONSUMERS ? CONSUMERS : 1;
-  }
-
-  private void createTopics(Setup setup, Shape shape) {
-    List<NewTopic> all =
-        IntStream.range(-1, shape.attempts() - 1)
-            .mapToObj(retry -> retry < 0 ? "" : RETRY + retry)
-            .flatMap(suffix -> topics.stream().map(topic -> topic + suffix))
-            .map(topic -> new NewTopic(topic, partitions(shape.queues()), (short) 1))
-            .toList();
-    try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", setup.kafka()))) {
-      admin.createTopics(all).all().toCompletionStage().toCompletableFuture().join();
-    }
-  }
-
-  private static KafkaTemplate<byte[], byte[]> template(Setup setup, int linger, String codec) {
-    Map<String, Object> settings =
-        Map.of(
-            "bootstrap.servers",
-            setup.kafka(),
-            "acks",
-            "all",
-            "linger.ms",
-            linger,
-            "batch.size",
-            128 * 1024,
-            "compression.type",
-            codec);
+  private static KafkaTemplate<byte[], byte[]> template(Map<String, Object> settings) {
     return new KafkaTemplate<>(
         new DefaultKafkaProducerFactory<>(
             settings, new ByteArraySerializer(), new ByteArraySerializer()));
@@ -168,7 +129,7 @@ final class SpringRetryTopics implements Engine {
     factory.setConsumerFactory(
         new DefaultKafkaConsumerFactory<>(
             settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
-    factory.setConcurrency(CONSUMERS);
+    factory.setConcurrency(SourceTopics.CONSUMERS);
     if (shape.concurrency() > 0) {
       // The consumer thread forwards a future's failure only between polls, so those are short.
       ContainerProperties container = factory.getContainerProperties();
@@ -180,14 +141,20 @@ final class SpringRetryTopics implements Engine {
   }
 
   private static RetryTopicConfiguration retries(Setup setup, Shape shape) {
-    return RetryTopicConfigurationBuilder.newInstance()
+    // Retries are sent one by one, each awaited, so any linger would be added to every one of them.
+    Map<String, Object> producer = new HashMap<>(SourceTopics.producerSettings(setup));
+    producer.putAll(Map.of("linger.ms", 0, "compression.type", "none"));
+    var builder = RetryTopicConfigurationBuilder.newInstance();
+    long first = shape.backoff().minMillis(1);
+    return (shape.backoff() instanceof Backoff.Exponential waits
+            ? builder.exponentialBackoff(first, waits.factor(), waits.max().toMillis())
+            : builder.fixedBackOff(first))
         .maxAttempts(shape.attempts())
-        .fixedBackOff(shape.backoff().toMillis())
         .sameIntervalTopicReuseStrategy(SameIntervalTopicReuseStrategy.MULTIPLE_TOPICS)
         .suffixTopicsWithIndexValues()
         .doNotAutoCreateRetryTopics()
         .doNotConfigureDlt()
-        .create(template(setup, 0, "none"));
+        .create(template(producer));
   }
 
   @EnableKafka

@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -84,10 +82,7 @@ final class ListenerCost implements Workload {
     List<String> topics = new ArrayList<>(own.tiers(source));
     topics.addAll(List.of(source, own.control(), own.outcomes(), own.jobs()));
     Map<String, Object> kafka = Map.of("bootstrap.servers", setup.kafka(), "batch.size", 1 << 17);
-    try (Admin admin = Admin.create(kafka)) {
-      var all = topics.stream().map(name -> new NewTopic(name, 1, (short) 1)).toList();
-      admin.createTopics(all).all().toCompletionStage().toCompletableFuture().join();
-    }
+    setup.createTopics(topics, 1);
     try (var producer =
         new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer())) {
       String value = "x".repeat(VALUE_BYTES);

@@ -1,7 +1,5 @@
 package dev.reprise.bench.workload;
 
-import java.util.Arrays;
-
 /** What a benchmark's handler throws. */
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -17,12 +15,9 @@ final class Refusal extends RuntimeException {
     return new Refusal(job, false);
   }
 
-  /** With a real stack trace, which prints as about 3 KB. */
+  /** With a real stack trace of over 3 KB. Only an engine that reads its frames pays for them. */
   static Refusal withTrace(int job) {
-    Refusal refusal = callTheDependencyThroughLayers(job, FRAMES);
-    // The engine's own frames are cut, so that every engine is handed the same trace.
-    refusal.setStackTrace(Arrays.copyOf(refusal.getStackTrace(), FRAMES));
-    return refusal;
+    return callTheDependencyThroughLayers(job, FRAMES);
   }
 
   private static Refusal callTheDependencyThroughLayers(int job, int layers) {

@@ -21,12 +21,9 @@ import dev.reprise.worker.JobFailure;
 import dev.reprise.worker.RetryHandler;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 
 /** The kinds of handler and the shapes of job that a storm lacks, from submit to stored outcome. */
 final class Shapes implements Workload {
@@ -77,10 +74,7 @@ final class Shapes implements Workload {
     Rounds(Setup setup) {
       this.setup = setup;
       String topic = "resent-by-" + setup.topicPrefix();
-      try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", setup.kafka()))) {
-        var created = admin.createTopics(List.of(new NewTopic(topic, 6, (short) 1))).all();
-        created.toCompletionStage().toCompletableFuture().join();
-      }
+      setup.createTopics(List.of(topic), 6);
       Shape shape =
           Shape.of(1, Duration.ZERO)
               .withProperty("spring.main.sources", JavaHandlers.class.getName())
@@ -100,10 +94,10 @@ final class Shapes implements Workload {
             .and(type + ", jobs/s", rate(jobs, n -> job(type, n, SMALL)))
             .and(type + ", 900 KB, jobs/s", rate(100, n -> job(type, n, LARGE)));
       }
-      IntFunction<FailedJob> ordered = n -> job("method", n, SMALL).ordered();
       return figures
-          .and("1,000 ordered keys, jobs/s", rate(10_000, n -> ordered.apply(n).key("" + n % 1000)))
-          .and("one ordered key, jobs/s", rate(200, n -> ordered.apply(n).key("hot")))
+          .and(
+              "1,000 ordered keys, jobs/s",
+              rate(10_000, n -> job("method", n, SMALL).ordered().key("" + n % 1000)))
           .and(
               "60 attempts each, attempts/s",
               LONG_HISTORY * rate(1000, n -> job("stubborn", n, SMALL)));

@@ -3,6 +3,7 @@ package dev.reprise.bench.workload;
 import dev.reprise.bench.Contender;
 import dev.reprise.bench.Plan;
 import dev.reprise.bench.Setup;
+import dev.reprise.bench.WarmUp;
 import dev.reprise.bench.Workload;
 import dev.reprise.bench.engine.Engine;
 import dev.reprise.bench.engine.Values;
@@ -15,7 +16,7 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
 
   static final Storm PLAIN =
       new Storm(
-          plan("storm", "50,000 jobs of 256 bytes fail twice, then succeed, 100 ms apart", 5),
+          plan("storm", "50,000 jobs of 256 bytes fail twice, then succeed, 100 ms apart"),
           StormRounds.USUAL_JOBS,
           Values.USUAL_SIZE,
           1,
@@ -23,7 +24,9 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
 
   static final Storm TRACES =
       new Storm(
-          plan("storm-traces", "a storm of 30,000 jobs whose failures have 3 KB stack traces", 3),
+          plan(
+              "storm-traces",
+              "a storm of 30,000 jobs whose failures have stack traces of over 3 KB"),
           30_000,
           Values.USUAL_SIZE,
           1,
@@ -31,7 +34,7 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
 
   static final Storm LARGE =
       new Storm(
-          plan("storm-large", "a storm of 10,000 jobs of 16 KB", 3),
+          plan("storm-large", "a storm of 10,000 jobs of 16 KB"),
           10_000,
           16 * 1024,
           1,
@@ -39,14 +42,14 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
 
   static final Storm QUEUES =
       new Storm(
-          plan("storm-queues", "a storm of 30,000 jobs in 50 queues", 3),
+          plan("storm-queues", "a storm of 30,000 jobs in 50 queues"),
           30_000,
           Values.USUAL_SIZE,
           50,
           Refusal::withoutTrace);
 
-  private static Plan plan(String name, String summary, int warmUps) {
-    return new Plan(name, summary, Engine.ALL, StormRounds.SPEED, warmUps, 3);
+  private static Plan plan(String name, String summary) {
+    return new Plan(name, summary, Engine.WITH_BASELINE, StormRounds.SPEED, new WarmUp(5, 15));
   }
 
   @Override
@@ -54,6 +57,6 @@ record Storm(Plan plan, int jobs, int valueSize, int queues, IntFunction<Refusal
     var storm =
         new StormRounds(
             contender, setup, StormRounds.SHAPE.withQueues(queues), Duration.ZERO, refusal);
-    return warmUp -> storm.run(jobs, valueSize);
+    return warmUp -> storm.run(StormRounds.size(jobs, contender, warmUp), valueSize);
   }
 }

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** An engine whose jobs fail twice and then succeed, 100 ms apart. */
+/** An engine whose jobs fail until their last attempt. */
 final class StormRounds {
   static final Shape SHAPE = Shape.of(3, Duration.ofMillis(100));
   static final Headline SPEED = Headline.highest("executions/s");
@@ -19,6 +19,8 @@ final class StormRounds {
 
   private final Setup setup;
   private final Engine engine;
+  private final Shape shape;
+  private final IntFunction<Refusal> refusal;
   private volatile Tally tally = Tally.NONE;
 
   StormRounds(String contender, Setup setup, Shape shape) {
@@ -28,6 +30,8 @@ final class StormRounds {
   StormRounds(
       String contender, Setup setup, Shape shape, Duration takes, IntFunction<Refusal> refusal) {
     this.setup = setup;
+    this.shape = shape;
+    this.refusal = refusal;
     Handler handler =
         new Handler(
             takes,
@@ -39,13 +43,18 @@ final class StormRounds {
     this.engine = Engine.start(contender, setup, shape, handler);
   }
 
+  /** db-scheduler is bound by Postgres rather than by its JVM, and whole rounds take it minutes. */
+  static int size(int jobs, String contender, boolean warmUp) {
+    return warmUp && contender.equals(Engine.DB_SCHEDULER) ? jobs / 4 : jobs;
+  }
+
   Engine engine() {
     return engine;
   }
 
   /** Begins a round whose jobs the caller submits. */
   Tally begin(int jobs) {
-    Tally next = tally.next(jobs, SHAPE.attempts());
+    Tally next = tally.next(jobs, shape.attempts() - (producerFailed() ? 1 : 0));
     tally = next;
     return next;
   }
@@ -62,16 +71,25 @@ final class StormRounds {
     long wal = walPosition();
     engine.setResting(false);
     long start = System.nanoTime();
-    engine.submit(values);
+    if (producerFailed()) {
+      engine.submitFailed(values, refusal);
+    } else {
+      engine.submit(values);
+    }
     round.await();
     engine.awaitRecorded();
     double seconds = (System.nanoTime() - start) / 1e9;
     engine.setResting(true);
     double walPerJob = (double) (walPosition() - wal) / jobs;
     round.check();
-    engine.checkHistory(jobs, round.executions());
+    engine.checkHistory(jobs, (long) jobs * shape.attempts());
     return Figures.of(SPEED.label(), round.executions() / seconds)
         .and("WAL bytes/job", Math.rint(walPerJob));
+  }
+
+  /** That attempt is in the history, but is no execution. */
+  private boolean producerFailed() {
+    return shape.arrival() == Shape.Arrival.FAILED;
   }
 
   private long walPosition() {

@@ -5,27 +5,34 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Counts the runs of one round's jobs, which are numbered on from those of the round before. */
 final class Tally {
-  static final Tally NONE = new Tally(0, 0, 0);
+  static final Tally NONE = new Tally(0, 0, job -> 0);
 
   private final int first;
-  private final int runsEach;
+  private final IntUnaryOperator runsOf;
   private final AtomicIntegerArray runs;
   private final CountDownLatch unfinished;
   private final LongAdder executions = new LongAdder();
 
-  private Tally(int first, int jobs, int runsEach) {
+  private Tally(int first, int jobs, IntUnaryOperator runsOf) {
     this.first = first;
-    this.runsEach = runsEach;
+    this.runsOf = runsOf;
     this.runs = new AtomicIntegerArray(jobs);
     this.unfinished = new CountDownLatch(jobs);
   }
 
   /** The tally of the next round. */
   Tally next(int jobs, int runsEach) {
-    return new Tally(first + runs.length(), jobs, runsEach);
+    return next(jobs, job -> runsEach);
+  }
+
+  /** The same, for jobs whose count of runs depends on their number. */
+  Tally next(int jobs, IntUnaryOperator runsOf) {
+    return new Tally(first + runs.length(), jobs, runsOf);
   }
 
   int first() {
@@ -40,11 +47,13 @@ final class Tally {
   boolean count(byte[] value) {
     // Counted first, so that a job from another round fails the check even though this throws.
     executions.increment();
-    int run = runs.incrementAndGet(Values.jobOf(value) - first);
-    if (run == runsEach) {
+    int job = Values.jobOf(value);
+    int run = runs.incrementAndGet(job - first);
+    int last = runsOf.applyAsInt(job);
+    if (run == last) {
       unfinished.countDown();
     }
-    return run >= runsEach;
+    return run >= last;
   }
 
   /** Waits for every job's last run, and throws if a minute passes with no run at all. */
@@ -58,7 +67,7 @@ final class Tally {
 
   /** Throws unless each job ran exactly as often as it should have. */
   void check() {
-    long expected = (long) runs.length() * runsEach;
+    long expected = IntStream.range(first, first + runs.length()).map(runsOf).asLongStream().sum();
     if (unfinished.getCount() != 0 || executions() != expected) {
       throw new IllegalStateException(
           "%d runs instead of %d, and %d jobs unfinished"

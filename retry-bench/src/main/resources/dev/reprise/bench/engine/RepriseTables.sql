@@ -31,6 +31,9 @@ select count(*) as succeeded,
 from finished f
 where state = 'succeeded' and millis(ended_at) >= :since
 
+-- name: age-finished
+update finished set ended_at = ended_at - interval '10 years'
+
 -- name: bytes
 select sum(pg_total_relation_size(relid)) from pg_stat_user_tables
 
