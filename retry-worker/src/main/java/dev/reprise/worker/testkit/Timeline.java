@@ -2,14 +2,12 @@ package dev.reprise.worker.testkit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reprise.client.FailedJob;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Decision;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.Moment;
 import dev.reprise.policy.RetryPolicy;
 import dev.reprise.wire.JobRequest;
-import dev.reprise.wire.Payload;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.Route;
 import dev.reprise.worker.invoke.Invocation;
@@ -123,16 +121,8 @@ final class Timeline {
       return;
     }
     job.state = KitJob.State.SUCCEEDED;
-    List<String> then = job.request.then();
-    if (!then.isEmpty()) {
-      Payload own = job.request.payload();
-      FailedJob next =
-          FailedJob.of(job.request.queue(), then.getFirst(), result.bytes())
-              .key(own.key())
-              .attemptsMade(0)
-              .then(then.subList(1, then.size()).toArray(String[]::new));
-      own.headers().forEach(header -> next.header(header.name(), header.value()));
-      job.followOn = accept(next.toRequest(), job.policy);
+    if (!job.request.then().isEmpty()) {
+      job.followOn = accept(job.request.followOn(result.bytes()), job.policy);
     }
   }
 
