@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.producer.Producers;
 import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.HandlerList;
 import dev.reprise.wire.Outcome;
+import dev.reprise.wire.OutcomeBatch;
 import dev.reprise.wire.Pulse;
 import dev.reprise.wire.Tier;
 import dev.reprise.wire.Topics;
@@ -42,6 +44,19 @@ public final class StandIn implements AutoCloseable {
   public final Topics topics;
   public final Admin admin;
   public final Set<String> paused = ConcurrentHashMap.newKeySet();
+
+  public final Set<String> limited = ConcurrentHashMap.newKeySet();
+  public final Set<String> cancelled = ConcurrentHashMap.newKeySet();
+  public final Set<HandlerList> handlers = ConcurrentHashMap.newKeySet();
+
+  /** The tickets in each record of the outcomes topic that was a batch. */
+  public final List<List<String>> batches = new CopyOnWriteArrayList<>();
+
+  /** Whether dispatches have terms and pulses have {@code readAt}, unlike those of release 0.1. */
+  public volatile boolean terms = true;
+
+  /** How long before each pulse its lists were read. */
+  public volatile long listAgeMillis;
 
   private final String kafka;
   private final long skewMillis;
@@ -135,6 +150,17 @@ public final class StandIn implements AutoCloseable {
     return outcomesOf(job).getFirst();
   }
 
+  /** Waits for the outcome that ends the dispatch, and gives all up to it. */
+  public List<Outcome> seriesOf(Dispatch job) {
+    eventually().until(() -> outcomesOf(job).stream().anyMatch(one -> one.retryAt() == null));
+    return outcomesOf(job);
+  }
+
+  /** Dispatches a job under a new ticket, as a scheduler does with one that was returned. */
+  public Dispatch sendAnew(Dispatch job, Outcome returned) {
+    return job(job.queue(), job.type()).id(job.id()).suspicion(returned.suspicion()).send();
+  }
+
   /** The group's commit for a partition of the fast tier, or null. */
   public OffsetAndMetadata committed(String queue, int partition) {
     var offsets = admin.listConsumerGroupOffsets(topics.workerGroup(queue));
@@ -161,19 +187,34 @@ public final class StandIn implements AutoCloseable {
   private void pulseAndListen() {
     try (var consumer = reader(topics.outcomes())) {
       while (open) {
-        send(
-            new ProducerRecord<>(
-                topics.control(),
-                new Pulse(Instant.ofEpochMilli(now()), null, Set.copyOf(paused), Set.of(), Set.of())
-                    .toJson()));
+        long now = now();
+        Long readAt = terms ? Long.valueOf(now - listAgeMillis) : null;
+        var pulse =
+            new Pulse(
+                Instant.ofEpochMilli(now),
+                readAt,
+                Set.copyOf(paused),
+                Set.copyOf(limited),
+                Set.copyOf(cancelled));
+        send(new ProducerRecord<>(topics.control(), pulse.toJson()));
         for (var record : consumer.poll(Duration.ofMillis(100))) {
-          String ticket = new String(record.key(), UTF_8);
-          outcomes
-              .computeIfAbsent(ticket, t -> new CopyOnWriteArrayList<>())
-              .add(Outcome.read(ticket, record.value()));
+          String key = new String(record.key(), UTF_8);
+          switch (key) {
+            case HandlerList.KEY -> handlers.add(HandlerList.read(record.value()));
+            case OutcomeBatch.KEY -> {
+              List<Outcome> batch = OutcomeBatch.read(record.value());
+              batches.add(batch.stream().map(Outcome::ticket).toList());
+              batch.forEach(this::collect);
+            }
+            default -> collect(Outcome.read(key, record.value()));
+          }
         }
       }
     }
+  }
+
+  private void collect(Outcome outcome) {
+    outcomes.computeIfAbsent(outcome.ticket(), _ -> new CopyOnWriteArrayList<>()).add(outcome);
   }
 
   @Override

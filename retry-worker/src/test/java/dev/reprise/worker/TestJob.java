@@ -7,6 +7,7 @@ import dev.reprise.wire.Header;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.Terms;
 import dev.reprise.wire.Tier;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,11 +31,17 @@ public final class TestJob {
   private boolean passResult;
   private Tier tier = Tier.FAST;
   private int partition;
+  private String ticket = UUID.randomUUID().toString();
+  private boolean terms;
+  private boolean again;
+  private int suspicion;
+  private String policy;
 
   TestJob(StandIn scheduler, String queue, String type) {
     this.scheduler = scheduler;
     this.queue = queue;
     this.type = type;
+    terms = scheduler == null || scheduler.terms;
   }
 
   /** A job for calling a handler directly. */
@@ -106,10 +113,33 @@ public final class TestJob {
     return this;
   }
 
+  public TestJob withoutTerms() {
+    terms = false;
+    return this;
+  }
+
+  /** Makes this a second copy of that dispatch. */
+  public TestJob again(Dispatch first) {
+    ticket = first.ticket();
+    id = first.id();
+    again = true;
+    return this;
+  }
+
+  public TestJob suspicion(int level) {
+    suspicion = level;
+    return this;
+  }
+
+  public TestJob policy(String... fields) {
+    policy = String.join("\n", fields);
+    return this;
+  }
+
   public Dispatch build() {
     var payload = new Payload(key, value, headers);
     return new Dispatch(
-        UUID.randomUUID().toString(),
+        ticket,
         queue,
         id,
         type,
@@ -121,7 +151,8 @@ public final class TestJob {
         origin,
         passResult,
         payload,
-        null);
+        // The partition is one that the outcomes topic does not have.
+        terms ? new Terms(7, again, false, suspicion, policy, 0) : null);
   }
 
   public Attempt attempt() {

@@ -188,7 +188,7 @@ class WorkerIT {
   @Test
   void aPauseReturnsJobsThatWaitBehindASlowHandler() {
     Dispatch running = scheduler.job("narrow", "block").send();
-    Dispatch waiting = scheduler.job("narrow", "block").send();
+    Dispatch waiting = scheduler.job("narrow", "block").withoutTerms().send();
     eventually().until(() -> STARTED.size() == 1);
 
     scheduler.paused.add("narrow");

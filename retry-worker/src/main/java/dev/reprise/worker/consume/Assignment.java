@@ -2,7 +2,7 @@ package dev.reprise.worker.consume;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.worker.link.PulseReader;
+import dev.reprise.worker.link.PulseTracker;
 import dev.reprise.worker.run.Delivery;
 import java.time.Duration;
 import java.util.Collection;
@@ -33,7 +33,7 @@ final class Assignment implements ConsumerRebalanceListener {
   private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final KafkaConsumer<byte[], byte[]> consumer;
-  private final PulseReader pulses;
+  private final PulseTracker pulses;
   private final Duration drainTimeout;
   private final Duration recommitInterval;
   private final Runnable onWithdrawal;
@@ -46,7 +46,7 @@ final class Assignment implements ConsumerRebalanceListener {
 
   Assignment(
       KafkaConsumer<byte[], byte[]> consumer,
-      PulseReader pulses,
+      PulseTracker pulses,
       Duration drainTimeout,
       Duration recommitInterval,
       Runnable onWithdrawal) {

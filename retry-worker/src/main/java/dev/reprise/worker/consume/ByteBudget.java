@@ -18,6 +18,10 @@ final class ByteBudget {
     used.addAndGet(bytes);
   }
 
+  boolean isExceeded() {
+    return used.get() > limit;
+  }
+
   /**
    * How much each of a queue's partitions may hold before it is paused. An empty partition takes a
    * job however large, and many could fill the heap so. Far over the limit, a queue that has more

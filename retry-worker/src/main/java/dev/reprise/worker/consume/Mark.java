@@ -32,6 +32,11 @@ enum Mark {
     return ALL.stream().filter(mark -> mark.letter == letter).findFirst();
   }
 
+  /** The mark of a job that was returned with this suspicion, and has been dispatched anew. */
+  static Mark ofSuspicion(int suspicion) {
+    return suspicion <= 0 ? OPEN : suspicion == 1 ? DOUBTFUL : SUSPECT;
+  }
+
   /** The mark once the owner that wrote it has died. */
   Mark afterCrash() {
     return switch (this) {

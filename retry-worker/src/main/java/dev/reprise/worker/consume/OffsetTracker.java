@@ -7,6 +7,7 @@ import dev.reprise.worker.run.Delivery;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -22,6 +23,10 @@ final class OffsetTracker {
 
   private final List<TrackedRecord> entries = new ArrayList<>();
   private final Deque<Span> inherited;
+
+  /** Made on demand, since only a dispatch that is published again needs it. */
+  private @Nullable Map<String, TrackedRecord> byTicket;
+
   private long lentUntil;
   private long next;
   private long bytes;
@@ -51,8 +56,20 @@ final class OffsetTracker {
 
   void add(TrackedRecord entry) {
     entries.add(entry);
+    if (byTicket != null) {
+      byTicket.putIfAbsent(entry.ticket, entry);
+    }
     bytes += entry.bytes;
     next = entry.offset + 1;
+  }
+
+  /** The first unfinished record with this ticket. */
+  @Nullable TrackedRecord find(String ticket) {
+    if (byTicket == null) {
+      byTicket =
+          entries.stream().collect(toMap(e -> e.ticket, e -> e, (first, _) -> first, HashMap::new));
+    }
+    return byTicket.get(ticket);
   }
 
   boolean isEmpty() {
@@ -65,6 +82,7 @@ final class OffsetTracker {
 
   /** Forgets what is finished. A lent job counts as that once its time is up. */
   void sweep(long now) {
+    byTicket = null;
     entries.removeIf(entry -> {
       boolean finished = entry.delivery.isDone() || (entry.mark == Mark.LENT && now > lentUntil);
       bytes -= finished ? entry.bytes : 0;

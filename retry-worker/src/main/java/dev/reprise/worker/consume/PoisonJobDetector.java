@@ -7,7 +7,9 @@ import dev.reprise.worker.run.Task;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +17,22 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Jobs taken over from a dead worker start only after a commit that marks them as watched. If
  * the worker dies again, those marked are suspects, and run one at a time, each after a commit that
- * says so. One more death names the culprit. Not safe for threads.
+ * says so. One more death names the culprit.
+ *
+ * <p>A dispatch with terms first goes back to a scheduler, and comes here under a new ticket with
+ * the same suspicion. Not safe for threads.
  */
 final class PoisonJobDetector {
   private record Candidate(TrackedRecord entry, Dispatch job) {}
 
+  /** Each type has its own, so that one whose handlers hang keeps no other from being watched. */
+  private record Doubts(Deque<Candidate> waiting, List<TrackedRecord> watched) {}
+
   private final QueueRunner runner;
   private final SuspectLock suspectLock;
-  private final Deque<Candidate> doubtful = new ArrayDeque<>();
+  private final Map<String, Doubts> doubtful = new HashMap<>();
   private final Deque<Candidate> suspects = new ArrayDeque<>();
-  private final List<TrackedRecord> watched = new ArrayList<>();
+
   private final List<Task> marked = new ArrayList<>();
   private @Nullable TrackedRecord alone;
   private boolean aloneIsOver;
@@ -35,18 +43,24 @@ final class PoisonJobDetector {
   }
 
   void add(TrackedRecord entry, Dispatch job) {
-    (entry.mark == Mark.DOUBTFUL ? doubtful : suspects).add(new Candidate(entry, job));
+    (entry.mark == Mark.DOUBTFUL ? doubtsOf(job.type()).waiting() : suspects)
+        .add(new Candidate(entry, job));
   }
 
   boolean isActive() {
-    return !doubtful.isEmpty() || !suspects.isEmpty() || !marked.isEmpty() || alone != null;
+    return doubtful.values().stream().anyMatch(doubts -> !doubts.waiting().isEmpty())
+        || !suspects.isEmpty()
+        || !marked.isEmpty()
+        || alone != null;
   }
 
   /** Marks the jobs that start next. If this is true, commit and then call {@link #committed}. */
   boolean mark() {
-    watched.removeIf(TrackedRecord::isOver);
-    while (!doubtful.isEmpty() && watched.size() < runner.slots()) {
-      watched.add(mark(doubtful.remove(), Mark.WATCHED, Task.Priority.WATCHED));
+    for (Doubts doubts : doubtful.values()) {
+      doubts.watched().removeIf(TrackedRecord::isOver);
+      while (!doubts.waiting().isEmpty() && doubts.watched().size() < runner.slots()) {
+        doubts.watched().add(mark(doubts.waiting().remove(), Mark.WATCHED, Task.Priority.WATCHED));
+      }
     }
     if (alone == null && !suspects.isEmpty() && suspectLock.tryEnter()) {
       alone = mark(suspects.remove(), Mark.ALONE, Task.Priority.ALONE);
@@ -65,7 +79,7 @@ final class PoisonJobDetector {
   }
 
   void forgetWithdrawn() {
-    doubtful.removeIf(waiting -> waiting.entry().isOver());
+    doubtful.values().forEach(doubts -> doubts.waiting().removeIf(one -> one.entry().isOver()));
     suspects.removeIf(waiting -> waiting.entry().isOver());
     marked.removeIf(task -> task.delivery().isWithdrawn());
   }
@@ -76,6 +90,10 @@ final class PoisonJobDetector {
       alone = null;
       suspectLock.leave();
     }
+  }
+
+  private Doubts doubtsOf(String type) {
+    return doubtful.computeIfAbsent(type, _ -> new Doubts(new ArrayDeque<>(), new ArrayList<>()));
   }
 
   private TrackedRecord mark(Candidate next, Mark mark, Task.Priority priority) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reprise.consumer.BoundedConsumer;
 import dev.reprise.consumer.Recovery;
 import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.Terms;
 import dev.reprise.wire.Text;
 import dev.reprise.wire.Tier;
 import dev.reprise.wire.Topics;
@@ -89,7 +90,7 @@ final class QueueConsumer {
     boolean joined = assignment != null && assignment.hasJoined();
     return loop.outage()
         .problem()
-        .or(() -> joined ? Optional.empty() : Optional.of("Joining queue " + runner.queue()));
+        .or(() -> joined ? runner.problem() : Optional.of("Joining queue " + runner.queue()));
   }
 
   private void consume() {
@@ -145,11 +146,12 @@ final class QueueConsumer {
     if (polled.isEmpty()) {
       return;
     }
-    List<Task> tasks = new ArrayList<>(polled.count());
+    List<Task> fresh = new ArrayList<>(polled.count());
+    List<Task> possibleRepeats = new ArrayList<>();
     for (TopicPartition partition : polled.partitions()) {
       List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
       OffsetTracker tracker = assignment.trackerAt(partition, records.getFirst().offset());
-      Task.Priority priority = requireNonNull(priorities.get(partition.topic()));
+      Task.Priority tier = requireNonNull(priorities.get(partition.topic()));
       for (ConsumerRecord<byte[], byte[]> record : records) {
         long offset = record.offset();
         Mark mark = tracker.markOf(offset);
@@ -158,19 +160,64 @@ final class QueueConsumer {
           tracker.skip(offset);
         } else if (mark == Mark.LENT) {
           tracker.add(
-              new TrackedRecord(offset, 0, mark, assignment.deliveryOfLent(partition, offset)));
-        } else {
-          var entry = new TrackedRecord(offset, job.payload().size(), mark, new Delivery());
+              new TrackedRecord(
+                  offset, job.ticket(), 0, mark, assignment.deliveryOfLent(partition, offset)));
+        } else if (!followsOriginal(job, offset, tracker)) {
+          var entry =
+              new TrackedRecord(offset, job.ticket(), job.payload().size(), mark, new Delivery());
           tracker.add(entry);
-          switch (mark) {
-            case OPEN -> tasks.add(new Task(job, priority, entry.delivery));
-            case CULPRIT -> charge(new Task(job, priority, entry.delivery));
-            default -> detector.add(entry, job);
-          }
+          route(entry, job, tier, fresh, possibleRepeats);
         }
       }
     }
-    runner.offer(tasks);
+    runner.offer(fresh);
+    runner.offerPossibleRepeats(possibleRepeats);
+  }
+
+  /**
+   * A second copy comes on the partition of the first. While that is unfinished, so is the copy.
+   */
+  private boolean followsOriginal(Dispatch job, long offset, OffsetTracker tracker) {
+    TrackedRecord first =
+        job.terms() != null && job.terms().again() ? tracker.find(job.ticket()) : null;
+    if (first == null) {
+      return false;
+    }
+    Mark mark = first.mark == Mark.LENT ? Mark.LENT : Mark.OPEN;
+    tracker.add(new TrackedRecord(offset, job.ticket(), 0, mark, first.delivery));
+    runner.countRepeated();
+    return true;
+  }
+
+  private void route(
+      TrackedRecord entry,
+      Dispatch job,
+      Task.Priority tier,
+      List<Task> fresh,
+      List<Task> possibleRepeats) {
+    Terms terms = job.terms();
+    if (entry.mark == Mark.CULPRIT) {
+      charge(new Task(job, tier, entry.delivery));
+      return;
+    }
+    if (terms != null && (terms.again() || entry.mark != Mark.OPEN)) {
+      Task.Priority priority =
+          switch (entry.mark) {
+            case OPEN -> tier;
+            case DOUBTFUL -> Task.Priority.WATCHED;
+            default -> Task.Priority.ALONE;
+          };
+      possibleRepeats.add(new Task(job, priority, entry.delivery));
+      return;
+    }
+    if (terms != null) {
+      entry.mark = Mark.ofSuspicion(terms.suspicion());
+    }
+    if (entry.mark == Mark.OPEN) {
+      fresh.add(new Task(job, tier, entry.delivery));
+    } else {
+      detector.add(entry, job);
+    }
   }
 
   private void charge(Task task) {
@@ -204,6 +251,11 @@ final class QueueConsumer {
 
   /** Commits, and pauses or resumes. Returns whether it should be called again very soon. */
   private boolean keepUp(Assignment assignment, boolean waiting) {
+    int gaps = context.pulses().gaps();
+    // Kafka takes a commit only from a member that still owns its partitions.
+    if (!runner.isConfirmed(gaps) && !context.pulses().isStale() && assignment.commitNow()) {
+      runner.confirm(gaps);
+    }
     boolean marked = detector.isActive() && detector.mark();
     boolean due = System.nanoTime() - committedAt > COMMIT_NANOS;
     if (marked || due || waiting) {
@@ -216,7 +268,11 @@ final class QueueConsumer {
       assignment.commitSoon();
     }
     account(assignment.bytes());
-    return assignment.throttle(budget) || detector.isActive();
+    boolean throttled = assignment.throttle(budget);
+    if (throttled && budget.isExceeded()) {
+      runner.returnStuck();
+    }
+    return throttled || detector.isActive();
   }
 
   private void account(long bytes) {
@@ -226,6 +282,6 @@ final class QueueConsumer {
 
   private void forgetWithdrawn() {
     detector.forgetWithdrawn();
-    runner.forgetWithdrawn();
+    runner.sweep();
   }
 }

@@ -8,12 +8,14 @@ final class TrackedRecord {
   private static final int OVERHEAD = 512;
 
   final long offset;
+  final String ticket;
   final int bytes;
   final Delivery delivery;
   Mark mark;
 
-  TrackedRecord(long offset, int payloadBytes, Mark mark, Delivery delivery) {
+  TrackedRecord(long offset, String ticket, int payloadBytes, Mark mark, Delivery delivery) {
     this.offset = offset;
+    this.ticket = ticket;
     this.bytes = payloadBytes + OVERHEAD;
     this.mark = mark;
     this.delivery = delivery;

@@ -1,11 +1,13 @@
 package dev.reprise.worker.consume;
 
+import dev.reprise.wire.HandlerList;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.Route;
 import dev.reprise.worker.invoke.Invoker;
 import dev.reprise.worker.link.Clients;
 import dev.reprise.worker.link.OutcomeSender;
 import dev.reprise.worker.link.PulseReader;
+import dev.reprise.worker.link.PulseTracker;
 import dev.reprise.worker.run.QueueRunner;
 import dev.reprise.worker.run.WorkerContext;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -28,7 +30,11 @@ public final class Worker implements SmartLifecycle {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(5);
 
   private record Parts(
-      WorkerContext context, List<QueueRunner> runners, List<QueueConsumer> consumers) {}
+      PulseReader pulseReader,
+      OutcomeSender outcomes,
+      WorkerContext context,
+      List<QueueRunner> runners,
+      List<QueueConsumer> consumers) {}
 
   private final WorkerSettings settings;
   private final Handlers handlers;
@@ -57,14 +63,15 @@ public final class Worker implements SmartLifecycle {
       return;
     }
     clients.check();
+    var pulses = new PulseTracker();
+    var pulseReader = new PulseReader(clients, settings.topics(), settings.name(), pulses);
+    List<HandlerList> lists = new ArrayList<>();
+    queues.forEach(
+        (queue, routes) -> lists.add(new HandlerList(queue, List.copyOf(routes.keySet()))));
+    var outcomes = new OutcomeSender(clients, settings.topics(), settings.name(), pulses, lists);
     var context =
         new WorkerContext(
-            settings.name(),
-            new PulseReader(clients, settings.topics(), settings.name()),
-            new OutcomeSender(clients, settings.topics(), settings.name()),
-            invoker,
-            meters,
-            settings.virtualThreads());
+            settings.name(), pulses, outcomes, invoker, meters, settings.virtualThreads());
     var budget = new ByteBudget(settings.maxBufferedBytes(), queues.size());
     List<QueueRunner> runners = new ArrayList<>();
     queues.forEach((queue, routes) -> {
@@ -78,7 +85,7 @@ public final class Worker implements SmartLifecycle {
             .toList();
     context.watch(runners);
     consumers.forEach(consumer -> consumer.loop().start());
-    parts = new Parts(context, runners, consumers);
+    parts = new Parts(pulseReader, outcomes, context, runners, consumers);
   }
 
   /**
@@ -94,14 +101,16 @@ public final class Worker implements SmartLifecycle {
     parts = null;
     long drained = System.nanoTime() + settings.drainTimeout().toNanos();
     ending.consumers().forEach(consumer -> consumer.loop().stop());
-    ending.runners().forEach(QueueRunner::chargeExiting);
+    ending.runners().forEach(QueueRunner::beginStopping);
     for (QueueConsumer consumer : ending.consumers()) {
       consumer.loop().await(CLOSE_TIMEOUT.plusNanos(drained - System.nanoTime()));
     }
     await(drained, () -> ending.runners().stream().allMatch(QueueRunner::isIdle));
     ending.runners().forEach(QueueRunner::close);
-    await(System.nanoTime() + CLOSE_TIMEOUT.toNanos(), ending.context().outcomes()::isIdle);
+    await(System.nanoTime() + CLOSE_TIMEOUT.toNanos(), ending.outcomes()::isIdle);
     ending.context().close();
+    ending.pulseReader().close();
+    ending.outcomes().close();
   }
 
   @Override
@@ -115,8 +124,10 @@ public final class Worker implements SmartLifecycle {
     if (now == null) {
       return Optional.empty();
     }
-    return now.context()
+    return now.pulseReader()
         .problem()
+        .or(now.outcomes()::problem)
+        .or(now.context()::problem)
         .or(() -> now.consumers().stream().flatMap(c -> c.problem().stream()).findFirst());
   }
 

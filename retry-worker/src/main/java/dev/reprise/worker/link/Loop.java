@@ -4,6 +4,7 @@ import dev.reprise.wire.Outage;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** A thread that does one thing until it is stopped, and starts over a second after a failure. */
 public final class Loop {
@@ -46,6 +47,10 @@ public final class Loop {
       Thread.currentThread().interrupt();
     }
     thread.interrupt();
+  }
+
+  void unpark() {
+    LockSupport.unpark(thread);
   }
 
   void interrupt() {

@@ -1,19 +1,19 @@
 package dev.reprise.worker.link;
 
-import dev.reprise.policy.Failure;
+import dev.reprise.wire.HandlerList;
 import dev.reprise.wire.Outcome;
+import dev.reprise.wire.Terms;
 import dev.reprise.wire.Topics;
-import dev.reprise.worker.invoke.Result;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -21,8 +21,10 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +33,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OutcomeSender implements AutoCloseable {
   private static final long MAX_UNSENT_BYTES = 16 << 20;
-  private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  // Each round ends with a flush, so a long linger only keeps the round in one request. Outcomes
-  // may go to any partition, and one large batch costs far less than a small one for each. A
+  /** The longest sleep, after which held failures and the handler lists are seen to. */
+  private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  /** A request costs as much as a hundred outcomes, so rounds are this far apart. */
+  private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  /** The same while an ordered key waits. After a round that was small, it does not wait at all. */
+  private static final long ORDERED_GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  private static final int SMALL_ROUND = 16;
+  private static final long ANNOUNCE_NANOS = TimeUnit.MINUTES.toNanos(1);
+  private static final long ANNOUNCE_AGAIN_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  // Each round ends with a flush, so a long linger only keeps the round in one request. Single
+  // outcomes go anywhere, and one large batch costs far less than a small one for each. A
   // partition that is being created may refuse one request and take the next, which would then
   // block the first until it expires, so only one is in flight.
   private static final Map<String, Object> SETTINGS =
@@ -46,25 +60,36 @@ public final class OutcomeSender implements AutoCloseable {
           ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
           1);
 
-  private record Letter(Outcome outcome, Runnable acknowledged) {
-    int bytes() {
-      Failure failure = outcome.failure();
-      String trace = failure == null ? null : failure.stackTrace();
-      return 256
-          + (trace == null ? 0 : trace.length())
-          + (outcome.result() == null ? 0 : outcome.result().length);
-    }
-  }
-
   private final Clients clients;
   private final String topic;
   private final String clientId;
   private final Loop loop;
-  private final BlockingQueue<Letter> posted = new LinkedBlockingQueue<>();
+  private final PulseTracker pulses;
+  private final List<HandlerList> handlers;
+  private final Queue<PendingOutcome> posted = new ConcurrentLinkedQueue<>();
   private final AtomicLong unsentBytes = new AtomicLong();
-  private final List<Letter> round = new ArrayList<>();
+  private final HeldFailures held = new HeldFailures();
+  private final List<PendingOutcome> ready = new ArrayList<>();
 
-  public OutcomeSender(Clients clients, Topics topics, String worker) {
+  /** Whether something has been posted that should leave with the next round. */
+  private volatile boolean wanted;
+
+  /** Whether an ordered key waits for something that has been posted. */
+  private volatile boolean awaited;
+
+  private volatile long announceAt = System.nanoTime();
+  private long sentAt = System.nanoTime();
+  private int lastRound;
+
+  /** Starts to send, and to tell schedulers of these handlers. */
+  public OutcomeSender(
+      Clients clients,
+      Topics topics,
+      String worker,
+      PulseTracker pulses,
+      List<HandlerList> handlers) {
+    this.pulses = pulses;
+    this.handlers = handlers;
     this.clients = clients;
     topic = topics.outcomes();
     clientId = worker + "-outcomes";
@@ -73,15 +98,22 @@ public final class OutcomeSender implements AutoCloseable {
   }
 
   /** Never blocks. The callback runs once Kafka has the outcome. */
-  public void send(Outcome outcome, Runnable acknowledged) {
-    var letter = new Letter(outcome, acknowledged);
-    unsentBytes.addAndGet(letter.bytes());
-    posted.add(letter);
+  public void send(Outcome outcome, @Nullable Terms terms, Runnable acknowledged) {
+    var pending = new PendingOutcome(outcome, terms, acknowledged, Integer.MAX_VALUE);
+    unsentBytes.addAndGet(pending.bytes());
+    posted.add(pending);
+    if (!awaited && pending.isAwaited()) {
+      awaited = true;
+      loop.unpark();
+    } else if (!wanted && !pending.mayWait()) {
+      wanted = true;
+      loop.unpark();
+    }
   }
 
   /** Whether so much is unsent that no more attempts should start. */
   public boolean isFull() {
-    return unsentBytes.get() > MAX_UNSENT_BYTES;
+    return unsentBytes.get() - held.bytes() > MAX_UNSENT_BYTES;
   }
 
   public boolean isIdle() {
@@ -106,14 +138,15 @@ public final class OutcomeSender implements AutoCloseable {
     Producer<byte[], byte[]> producer = clients.producer(clientId, settings());
     try {
       while (loop.isRunning()) {
-        if (round.isEmpty()) {
-          round.add(posted.take());
+        if (ready.isEmpty()) {
+          awaitRound();
         }
-        posted.drainTo(round);
-        sendRound(producer);
-        loop.outage().succeeded();
-        // A request costs as much as a hundred outcomes, so let them gather.
-        LockSupport.parkNanos(PAUSE_NANOS);
+        collect();
+        announce(producer);
+        if (!ready.isEmpty()) {
+          sendRound(producer);
+          loop.outage().succeeded();
+        }
       }
     } catch (InterruptedException e) {
       loop.stop();
@@ -122,69 +155,102 @@ public final class OutcomeSender implements AutoCloseable {
     }
   }
 
-  /** Leaves in the round what must be sent again, and then throws. */
+  private void awaitRound() {
+    long idleUntil = System.nanoTime() + IDLE_NANOS;
+    for (long left; loop.isRunning() && (left = nextRound(idleUntil) - System.nanoTime()) > 0; ) {
+      LockSupport.parkNanos(left);
+    }
+  }
+
+  private long nextRound(long idleUntil) {
+    if (awaited) {
+      return lastRound < SMALL_ROUND ? sentAt : sentAt + ORDERED_GATHER_NANOS;
+    }
+    return wanted ? sentAt + GATHER_NANOS : idleUntil;
+  }
+
+  private void collect() {
+    wanted = false;
+    awaited = false;
+    long nanos = System.nanoTime();
+    for (PendingOutcome pending; (pending = posted.poll()) != null; ) {
+      held.add(pending, nanos, ready);
+    }
+    held.releaseOld(nanos, ready);
+  }
+
+  /** Schedulers whose pulses have no {@code readAt} would take the lists for stray outcomes. */
+  private void announce(Producer<byte[], byte[]> producer) {
+    if (System.nanoTime() - announceAt < 0 || pulses.latest().readAt() == null) {
+      return;
+    }
+    // With no broker to be found this throws, where each send would wait as long.
+    producer.partitionsFor(topic);
+    announceAt = System.nanoTime() + ANNOUNCE_NANOS;
+    for (HandlerList list : handlers) {
+      var _ =
+          producer.send(
+              list.toRecord(topic),
+              (_, error) -> {
+                if (error != null) {
+                  announceAt = System.nanoTime() + ANNOUNCE_AGAIN_NANOS;
+                }
+              });
+    }
+  }
+
+  /** Leaves ready what must be sent again, and then throws. */
   private void sendRound(Producer<byte[], byte[]> producer) throws InterruptedException {
-    List<Future<RecordMetadata>> sent = new ArrayList<>(round.size());
-    for (Letter letter : round) {
-      Future<RecordMetadata> future = producer.send(letter.outcome().toRecord(topic, null));
+    lastRound = ready.size();
+    List<PendingOutcome> later = new ArrayList<>();
+    int[] partitions = writablePartitions(producer);
+    List<OutcomeRecord> records =
+        OutcomeRecord.pack(ready, replyTo -> partitions[replyTo % partitions.length], later);
+    List<Future<RecordMetadata>> sent = new ArrayList<>(records.size());
+    for (OutcomeRecord record : records) {
+      Future<RecordMetadata> future = producer.send(record.toRecord(topic));
       sent.add(future);
       // With no broker to be found, every further send would wait as long and fail too.
-      if (future.isDone() && errorOf(future) != null) {
+      if (future.isDone() && errorOf(future) instanceof TimeoutException) {
         break;
       }
     }
     producer.flush();
     Throwable problem = null;
-    List<Letter> again = new ArrayList<>(round.subList(sent.size(), round.size()));
-    for (int i = 0; i < sent.size(); i++) {
-      Letter letter = round.get(i);
-      Throwable error = errorOf(sent.get(i));
+    List<PendingOutcome> again = new ArrayList<>();
+    for (int i = 0; i < records.size(); i++) {
+      OutcomeRecord record = records.get(i);
+      Throwable error = errorOf(sent.get(Math.min(i, sent.size() - 1)));
       if (error == null) {
-        letter.acknowledged().run();
-        unsentBytes.addAndGet(-letter.bytes());
+        record.outcomes.forEach(pending -> pending.acknowledged().run());
+        unsentBytes.addAndGet(-record.bytes());
         continue;
       }
-      Letter next = error instanceof RecordTooLargeException ? shortened(letter) : letter;
-      unsentBytes.addAndGet(next.bytes() - letter.bytes());
-      again.add(next);
-      problem = next.bytes() < letter.bytes() ? problem : error;
+      boolean tooLarge = error instanceof RecordTooLargeException;
+      List<PendingOutcome> next = tooLarge ? record.smaller(topic) : record.outcomes;
+      int saved = record.bytes() - next.stream().mapToInt(PendingOutcome::bytes).sum();
+      unsentBytes.addAndGet(-saved);
+      again.addAll(next);
+      problem = tooLarge && (next.size() > 1 || saved > 0) ? problem : error;
     }
-    round.clear();
-    round.addAll(again);
+    ready.clear();
+    ready.addAll(again);
+    ready.addAll(later);
+    sentAt = System.nanoTime();
     if (problem != null) {
       throw new KafkaException(problem);
     }
   }
 
-  /** For an outcomes topic whose limit on records is far below Kafka's default. */
-  @SuppressWarnings("NullAway") // It cannot see that another module's array may be null.
-  private Letter shortened(Letter letter) {
-    Outcome whole = letter.outcome();
-    Failure was = whole.failure();
-    Failure failure =
-        was == null
-            ? Result.resultTooLarge("a record of " + topic + " may be")
-            : new Failure(
-                was.name(),
-                was.names(),
-                was.message(),
-                null,
-                was.verdict(),
-                was.delay(),
-                was.minDelay());
-    if (was == null && whole.result() == null) {
-      return letter;
+  /** For each partition: itself, or another if it has no leader. Any scheduler takes an outcome. */
+  private int[] writablePartitions(Producer<byte[], byte[]> producer) {
+    List<PartitionInfo> all = producer.partitionsFor(topic);
+    PartitionInfo spare = all.stream().filter(one -> one.leader() != null).findFirst().orElse(null);
+    int[] writable = new int[all.size()];
+    for (PartitionInfo one : all) {
+      writable[one.partition()] = (one.leader() == null && spare != null ? spare : one).partition();
     }
-    return new Letter(
-        new Outcome(
-            whole.ticket(),
-            Outcome.Kind.FAILED,
-            whole.worker(),
-            whole.startedAt(),
-            whole.endedAt(),
-            failure,
-            null),
-        letter.acknowledged());
+    return writable;
   }
 
   private static @Nullable Throwable errorOf(Future<?> future) throws InterruptedException {

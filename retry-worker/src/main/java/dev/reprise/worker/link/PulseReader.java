@@ -6,14 +6,16 @@ import dev.reprise.consumer.Recovery;
 import dev.reprise.producer.Producers;
 import dev.reprise.wire.Outage;
 import dev.reprise.wire.Pulse;
-import dev.reprise.wire.ServiceClock;
 import dev.reprise.wire.Topics;
 import dev.reprise.wire.WireFormatException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows the service's clock and its paused queues, and so knows whether Kafka answers. */
+/** Reads the pulses, and so knows whether Kafka answers. */
 public final class PulseReader implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PulseReader.class);
   private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -33,37 +35,23 @@ public final class PulseReader implements AutoCloseable {
   private final String topic;
   private final String clientId;
   private final Loop loop;
-  private final ServiceClock clock = new ServiceClock();
+  private final PulseTracker tracker;
 
   private final Outage silence = new Outage("Hearing from a scheduler");
-  private volatile @Nullable Pulse latest;
+
   private volatile @Nullable KafkaConsumer<byte[], byte[]> reading;
   private volatile @Nullable Exception missing;
   private long heardAt = System.nanoTime();
 
   /** Starts to listen. */
-  public PulseReader(Clients clients, Topics topics, String worker) {
+  public PulseReader(Clients clients, Topics topics, String worker, PulseTracker tracker) {
+    this.tracker = tracker;
     this.clients = clients;
     this.topics = topics;
     topic = topics.control();
     clientId = worker + "-control";
     loop = new Loop("reprise-pulse", "Reaching Kafka", this::listen);
     loop.start();
-  }
-
-  /** The service's time in milliseconds. Until the first pulse it is -1, so that nothing is due. */
-  public long now() {
-    return latest == null ? -1 : clock.millis();
-  }
-
-  /** The wait until this time on the service's clock. */
-  public long nanosUntil(long millis) {
-    return 1000 * (1000 * millis - clock.micros());
-  }
-
-  public boolean isPaused(String queue) {
-    Pulse pulse = latest;
-    return pulse != null && pulse.paused().contains(queue);
   }
 
   /** Why Kafka cannot be reached, or has no schedulers' topics under this prefix. */
@@ -83,7 +71,7 @@ public final class PulseReader implements AutoCloseable {
         if (consumer.assignment().isEmpty()) {
           assign(consumer);
         } else {
-          consumer.poll(POLL).forEach(record -> hear(record.value()));
+          hear(consumer.poll(POLL));
         }
         checkSilence(consumer);
         recovery.polled();
@@ -105,16 +93,20 @@ public final class PulseReader implements AutoCloseable {
     }
   }
 
-  private void hear(byte @Nullable [] json) {
-    try {
-      Pulse pulse = Pulse.fromJson(json);
-      clock.observe(pulse.now());
-      latest = pulse;
+  private void hear(ConsumerRecords<byte[], byte[]> records) {
+    List<Pulse> pulses = new ArrayList<>(records.count());
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      try {
+        pulses.add(Pulse.fromJson(record.value()));
+      } catch (WireFormatException e) {
+        LOG.debug("Skipped an unreadable record on {}: {}", topic, e.getMessage());
+      }
+    }
+    if (!pulses.isEmpty()) {
+      tracker.hear(pulses);
       heardAt = System.nanoTime();
       silence.succeeded();
       loop.outage().succeeded();
-    } catch (WireFormatException e) {
-      LOG.debug("Skipped an unreadable record on {}: {}", topic, e.getMessage());
     }
   }
 

@@ -15,10 +15,12 @@ public final class Delivery {
   private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.WAITING);
   private volatile long endsBy;
   private volatile boolean leads;
+  private volatile boolean revoked;
   private volatile @Nullable Delivery original;
 
-  /** Keeps the job from starting, unless it has. */
+  /** Keeps the job from starting, or if it has, from starting another attempt. */
   public void withdraw() {
+    revoked = true;
     stage.compareAndSet(Stage.WAITING, Stage.WITHDRAWN);
   }
 
@@ -26,7 +28,7 @@ public final class Delivery {
     return stage.get() == Stage.WITHDRAWN;
   }
 
-  /** Whether the job has started, and its outcome is not yet acknowledged. */
+  /** Whether the job has started, and its last outcome is not yet acknowledged. */
   public boolean isUnderWay() {
     return stage.get() == Stage.STARTED && !isDone();
   }
@@ -48,6 +50,16 @@ public final class Delivery {
     return stage.compareAndSet(Stage.WAITING, Stage.STARTED);
   }
 
+  /** Starts a further attempt. False if the partition has been given up since the first. */
+  boolean resume(long endsBy) {
+    this.endsBy = endsBy;
+    return !revoked;
+  }
+
+  boolean isRevoked() {
+    return revoked;
+  }
+
   /** Notes that this is the copy of its attempt that really runs. */
   void lead() {
     leads = true;
@@ -64,5 +76,7 @@ public final class Delivery {
   /** Makes this second copy of an attempt done when the first is. */
   void follow(Delivery first) {
     original = first;
+    endsBy = first.endsBy;
+    stage.compareAndSet(Stage.WAITING, Stage.STARTED);
   }
 }

@@ -62,6 +62,10 @@ final class DueJobBuffer {
 
   private void sort(Task task, long now, List<Call> calls) {
     long dueAt = task.job().dueAt();
+    if (dueAt <= now && task.kept() != null) {
+      // The service's clock may have been corrected forwards during the wait.
+      dueAt = now + Math.ceilDiv(task.kept().notBeforeNanos() - System.nanoTime(), 1_000_000);
+    }
     if (dueAt > now) {
       early.computeIfAbsent(dueAt, _ -> new ArrayList<>()).add(task);
     } else {

@@ -4,8 +4,9 @@ import dev.reprise.wire.Dispatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Remembers which attempts have just started, since a scheduler that crashes may publish one twice.
- * It is a table of hashes of a fixed size, in which a newer attempt may displace an older one.
+ * Remembers which attempts have just started or been returned, since a scheduler that crashes may
+ * publish one twice. It is a table of hashes of a fixed size, in which a newer attempt may displace
+ * an older one.
  */
 final class RecentTickets {
   private static final int BITS = 18;
@@ -20,7 +21,7 @@ final class RecentTickets {
   synchronized boolean claim(Dispatch job, long nanos) {
     long hash = hash(job);
     int place = place(hash);
-    if (table[place] == hash && nanos - table[place + 1] < MEMORY_NANOS) {
+    if (holds(hash, nanos)) {
       return false;
     }
     table[place] = hash;
@@ -28,12 +29,21 @@ final class RecentTickets {
     return true;
   }
 
+  synchronized boolean isClaimed(Dispatch job, long nanos) {
+    return holds(hash(job), nanos);
+  }
+
+  private boolean holds(long hash, long nanos) {
+    int place = place(hash);
+    return table[place] == hash && nanos - table[place + 1] < MEMORY_NANOS;
+  }
+
   private static int place(long hash) {
     return (int) (hash >>> (Long.SIZE - BITS)) * 2;
   }
 
   private static long hash(Dispatch job) {
-    long hash = ((long) job.queue().hashCode() << 32) + job.id().hashCode();
+    long hash = ((long) (job.queue().hashCode() + job.attempt()) << 32) + job.id().hashCode();
     String ticket = job.ticket();
     for (int i = 0; i < ticket.length(); i++) {
       hash = (Long.rotateLeft(hash, 23) ^ ticket.charAt(i)) * 0x9E3779B97F4A7C15L;

@@ -3,7 +3,7 @@ package dev.reprise.worker.run;
 import dev.reprise.wire.Outage;
 import dev.reprise.worker.invoke.Invoker;
 import dev.reprise.worker.link.OutcomeSender;
-import dev.reprise.worker.link.PulseReader;
+import dev.reprise.worker.link.PulseTracker;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +23,9 @@ public final class WorkerContext implements AutoCloseable {
   final String name;
   final Invoker invoker;
   final MeterRegistry meters;
-  final PulseReader pulses;
+  final PulseTracker pulses;
   final OutcomeSender outcomes;
+  final ShortRetries retries = new ShortRetries();
   final RecentTickets tickets = new RecentTickets();
   final SuspectLock suspectLock = new SuspectLock();
 
@@ -38,7 +39,7 @@ public final class WorkerContext implements AutoCloseable {
 
   public WorkerContext(
       String name,
-      PulseReader pulses,
+      PulseTracker pulses,
       OutcomeSender outcomes,
       Invoker invoker,
       MeterRegistry meters,
@@ -51,21 +52,17 @@ public final class WorkerContext implements AutoCloseable {
     this.outcomes = outcomes;
   }
 
-  public PulseReader pulses() {
+  public PulseTracker pulses() {
     return pulses;
-  }
-
-  public OutcomeSender outcomes() {
-    return outcomes;
   }
 
   public SuspectLock suspectLock() {
     return suspectLock;
   }
 
-  /** What keeps any queue from running jobs, while something does. */
+  /** Why timeouts are not being watched, while they are not. */
   public Optional<String> problem() {
-    return pulses.problem().or(outcomes::problem).or(timerFaults::problem);
+    return timerFaults.problem();
   }
 
   /** Ticks the runners from now on. */
@@ -120,7 +117,5 @@ public final class WorkerContext implements AutoCloseable {
   public void close() {
     ticker.shutdownNow();
     timer.shutdownNow();
-    pulses.close();
-    outcomes.close();
   }
 }

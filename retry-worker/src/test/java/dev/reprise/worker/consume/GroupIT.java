@@ -13,6 +13,7 @@ import dev.reprise.worker.StandIn;
 import dev.reprise.worker.TestJob;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Workers that come and go, and topics that change beneath them. */
@@ -127,8 +129,10 @@ class GroupIT {
     assertThat(runs).containsExactly("long", unstarted.id());
   }
 
-  @Test
-  void aWorkerThatIsThrownOutCommitsNothingForItsOldAssignment() {
+  @ParameterizedTest
+  @CsvSource({"true, 1d", "false, 1D"})
+  void aWorkerThatIsThrownOutCommitsNothingForItsOldAssignment(boolean terms, String marks) {
+    scheduler.terms = terms;
     scheduler.createQueue("q", 1);
     try (var worker = worker("w").start(handler)) {
       Dispatch job = job().id("long").send();
@@ -141,11 +145,12 @@ class GroupIT {
                   scheduler.topics.workerGroup("q"), new RemoveMembersFromConsumerGroupOptions())
               .all());
 
-      eventually().until(() -> scheduler.committed("q", 0).metadata().endsWith(" 1D"));
+      eventually().until(() -> scheduler.committed("q", 0).metadata().endsWith(" " + marks));
       assertThat(scheduler.committed("q", 0).offset()).isZero();
       longJobs.countDown();
       eventually().until(() -> scheduler.committed("q", 0).offset() == 1);
       assertThat(scheduler.outcomeOf(job).kind()).isEqualTo(Kind.SUCCEEDED);
+      assertThat(runs).hasSize(1);
       assertThat(worker.problem()).isEmpty();
     }
   }
@@ -234,8 +239,17 @@ class GroupIT {
     new Random(1).nextBytes(noise);
     try (var worker = worker("w").start(Attempt::value)) {
       Dispatch large = job().value(noise).passResult().send();
+      // Each of these fits a record, but no two do.
+      var others =
+          IntStream.range(0, 6)
+              .mapToObj(i ->
+                  job()
+                      .value(Arrays.copyOfRange(noise, i * 30_000, (i + 1) * 30_000))
+                      .passResult()
+                      .send())
+              .toList();
 
-      assertThat(job().run().kind()).isEqualTo(Kind.SUCCEEDED);
+      assertThat(others).allMatch(job -> scheduler.outcomeOf(job).kind() == Kind.SUCCEEDED);
       assertThat(scheduler.outcomeOf(large).failure().name()).isEqualTo("result-too-large");
       assertThat(worker.problem()).isEmpty();
     }

@@ -93,7 +93,7 @@ class OffsetTrackerTest {
     if (mark == Mark.FINISHED) {
       tracker.skip(offset);
     } else {
-      tracker.add(new TrackedRecord(offset, 0, mark, new Delivery()));
+      tracker.add(new TrackedRecord(offset, "", 0, mark, new Delivery()));
     }
   }
 }

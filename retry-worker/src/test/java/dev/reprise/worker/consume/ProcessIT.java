@@ -10,6 +10,7 @@ import dev.reprise.embedded.KafkaNode;
 import dev.reprise.embedded.Ports;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Outcome.Kind;
 import dev.reprise.wire.Topics;
 import dev.reprise.worker.StandIn;
@@ -25,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,14 +73,31 @@ class ProcessIT {
           .forEach(i -> innocent.add(scheduler.job("q", "job").partition(i % 2).send()));
       scheduler.flush();
 
-      for (int death = 0; death < 3; death++) {
-        assertThat(worker.start().awaitExit()).isEqualTo(9);
-      }
+      List<Dispatch> jobs = new ArrayList<>(innocent);
+      jobs.add(killer);
+      var deaths = new AtomicInteger();
       worker.start();
+      eventually()
+          .atMost(StandIn.PATIENCE.multipliedBy(3))
+          .until(() -> {
+            if (!worker.isAlive()) {
+              assertThat(worker.awaitExit()).isEqualTo(9);
+              deaths.incrementAndGet();
+              worker.start();
+            }
+            jobs.replaceAll(job ->
+                isReturned(scheduler, job)
+                    ? scheduler.sendAnew(job, scheduler.outcomeOf(job))
+                    : job);
+            return jobs.stream()
+                .allMatch(
+                    job -> !scheduler.outcomesOf(job).isEmpty() && !isReturned(scheduler, job));
+          });
 
-      assertThat(scheduler.outcomeOf(killer).failure().name()).isEqualTo("worker-crashed");
-      innocent.forEach(scheduler::outcomeOf);
-      assertThat(innocent).flatMap(scheduler::outcomesOf).allMatch(o -> o.kind() == Kind.SUCCEEDED);
+      assertThat(deaths).hasValue(3);
+      assertThat(scheduler.outcomeOf(jobs.removeLast()).failure().name())
+          .isEqualTo("worker-crashed");
+      assertThat(jobs).allMatch(job -> scheduler.outcomeOf(job).kind() == Kind.SUCCEEDED);
       assertThat(worker.isAlive()).isTrue();
     }
   }
@@ -155,6 +174,11 @@ class ProcessIT {
             .hasSizeLessThan(15);
       }
     }
+  }
+
+  private static boolean isReturned(StandIn scheduler, Dispatch job) {
+    List<Outcome> outcomes = scheduler.outcomesOf(job);
+    return !outcomes.isEmpty() && outcomes.getFirst().kind() == Kind.RETURNED;
   }
 
   private static JavaProcess mortal(StandIn scheduler, Path folder) {
