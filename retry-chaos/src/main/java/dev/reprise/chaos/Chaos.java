@@ -25,6 +25,7 @@ import picocli.CommandLine.Option;
 public final class Chaos implements Callable<Integer> {
   private static final int BROKEN = 1;
   private static final int UNFINISHED = 2;
+  private static final Duration HEALTHY_WITHIN = Duration.ofSeconds(1);
 
   @Option(names = "--seed", paramLabel = "N", description = "Decides the jobs and the faults.")
   long seed = 1;
@@ -96,7 +97,16 @@ public final class Chaos implements Callable<Integer> {
         Files.createTempDirectory(Files.createDirectories(output), "seed-" + seed + "-")
             .toAbsolutePath();
     var plan =
-        new Plan(seed, jobs, Plan.deal(seed, kinds, faults), 3, 3, down, wrongClocks, folder);
+        new Plan(
+            seed,
+            jobs,
+            Plan.deal(seed, kinds, faults),
+            3,
+            3,
+            down,
+            wrongClocks,
+            HEALTHY_WITHIN,
+            folder);
     boolean held = limits ? limitsHold(plan) : promisesHold(plan);
     System.out.println(held ? "\nAll promises held." : "\nA promise broke.");
     return held ? 0 : BROKEN;

@@ -1,5 +1,6 @@
 package dev.reprise.chaos;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,16 +19,28 @@ final class Checker {
   /** The database counts in milliseconds, on a clock that may be slewed. */
   private static final long EARLY_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-  private final Verdict verdict;
+  static final Duration CANCEL_WITHIN = Duration.ofSeconds(2);
 
-  Checker(Verdict verdict) {
+  /** A worker holds reports back for up to half of this, so a fault can take those from before. */
+  private static final long REPORT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final Verdict verdict;
+  private final long firstFaultAt;
+  private final List<Freeze> freezes;
+  private final Duration healthyWithin;
+
+  Checker(Verdict verdict, long firstFaultAt, List<Freeze> freezes, Duration healthyWithin) {
     this.verdict = verdict;
+    this.firstFaultAt = firstFaultAt;
+    this.freezes = freezes;
+    this.healthyWithin = healthyWithin;
   }
 
-  /** Takes the stories in the order sent, and the time before which there was no fault. */
-  void check(List<Story> stories, long firstFaultAt) {
+  /** Takes the stories in the order sent. */
+  void check(List<Story> stories) {
     for (Story story : stories) {
-      checkRuns(story, firstFaultAt);
+      checkRuns(story);
+      checkCancel(story);
       checkAttemptCount(story);
       Standing standing = story.standing();
       if (standing == null) {
@@ -47,7 +60,7 @@ final class Checker {
     verdict.breachIf(broken, breach, "%s", story);
   }
 
-  private void checkRuns(Story story, long firstFaultAt) {
+  private void checkRuns(Story story) {
     for (Run run : story.runs()) {
       breachIf(run.start() + EARLY_NANOS < story.dueAt(run.attempt()), Breach.EARLY, story);
     }
@@ -55,23 +68,39 @@ final class Checker {
         .repeats()
         .forEach(run -> breachIf(run.start() < firstFaultAt, Breach.REPEATED_WITHOUT_FAULT, story));
     breachIf(!story.runs().stream().allMatch(Run::intact), Breach.BYTES_CHANGED, story);
+    breachIf(
+        Script.isHealthy(story.script().number()) && story.firstDelay() > healthyWithin.toNanos(),
+        Breach.NOT_ISOLATED,
+        story);
+  }
+
+  private void checkCancel(Story story) {
+    Operator.Request cancel = story.cancel();
+    if (cancel != null && cancel.answer() != null) {
+      long limit = cancel.answeredAt() + CANCEL_WITHIN.toNanos();
+      story
+          .runsWhileCancelled()
+          .forEach(
+              run -> breachIf(startedAfter(limit, run, story), Breach.RUN_AFTER_CANCEL, story));
+    }
+  }
+
+  /** Nothing can stop a worker that was frozen with the job in hand, so that is not counted. */
+  private boolean startedAfter(long limit, Run run, Story story) {
+    return run.start() > limit
+        && freezes.stream().noneMatch(f -> f.delayed(run, story.receipt().sentAt(), limit));
   }
 
   private void checkAttemptCount(Story story) {
     int highest = story.highestAttempt();
     boolean replayed = story.replay() != null;
     breachIf(highest > Script.MAX_ATTEMPTS * (replayed ? 2 : 1), Breach.OVER_LIMIT, story);
-    Standing cancelled = answer(story.cancel());
-    // The attempt that was under way at a cancel may still finish.
-    int last =
-        Math.min(
-            story.script().lastAttempt(),
-            cancelled == null ? Integer.MAX_VALUE : cancelled.attempts() + 1);
     boolean changed =
         story.sighting() != null
             && story.standing() != null
             && !story.sighting().equals(story.standing());
-    breachIf(!replayed && (highest > last || changed), Breach.REOPENED, story);
+    breachIf(
+        !replayed && (highest > story.script().lastAttempt() || changed), Breach.REOPENED, story);
   }
 
   private void checkAbsence(Story story) {
@@ -115,16 +144,31 @@ final class Checker {
     for (int attempt = Script.FIRST_RUN; attempt <= standing.attempts(); attempt++) {
       breachIf(story.firstToEnd(attempt).isEmpty(), Breach.NOT_RUN, story);
     }
-    // A cancelled job is not run again to make up for an outcome that a fault took.
+    // A cancelled job is not run again to make up for the outcomes that a fault took. Those are
+    // several if its worker was running short retries.
     int unrecorded = story.highestAttempt() - standing.attempts();
-    int allowed = standing.state().equals("cancelled") || !standing.isFinished() ? 1 : 0;
-    breachIf(unrecorded > allowed, Breach.MISRECORDED, story);
+    boolean excused =
+        (standing.state().equals("cancelled") || !standing.isFinished())
+            && story.runs().stream()
+                .anyMatch(run ->
+                    run.attempt() > standing.attempts()
+                        && run.end() >= firstFaultAt - REPORT_NANOS);
+    breachIf(unrecorded > 0 && !excused, Breach.MISRECORDED, story);
   }
 
   private void checkTurn(Story earlier, Story later) {
     long free = earlier.firstToEnd(earlier.script().lastAttempt()).map(Run::end).orElse(Run.NEVER);
     verdict.breachIf(
-        firstStart(later) < free, Breach.OUT_OF_ORDER, "%s overtook %s", later, earlier);
+        later.firstStart() < free, Breach.OUT_OF_ORDER, "%s overtook %s", later, earlier);
+    earlier
+        .repeats()
+        .forEach(run ->
+            verdict.breachIf(
+                startedAfter(later.firstStart(), run, earlier),
+                Breach.REPEATED_OUT_OF_TURN,
+                "%s, before %s",
+                earlier,
+                later));
   }
 
   /** The repeated runs of ordered jobs that ended after the next job in line had started. */
@@ -136,7 +180,7 @@ final class Checker {
             count.add(
                 earlier
                     .repeats()
-                    .filter(run -> run.end() != Run.NEVER && run.end() > firstStart(later))
+                    .filter(run -> run.end() != Run.NEVER && run.end() > later.firstStart())
                     .count()));
     return count.sum();
   }
@@ -177,10 +221,6 @@ final class Checker {
       running.add(ends.size());
     }
     return running;
-  }
-
-  private static long firstStart(Story story) {
-    return story.runs().stream().mapToLong(Run::start).min().orElse(Run.NEVER);
   }
 
   private static @Nullable Standing answer(Operator.@Nullable Request request) {

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ final class Cluster implements AutoCloseable {
 
   final List<Service> services = new ArrayList<>();
   final List<JavaProcess> brokers = new ArrayList<>();
+  final List<Freeze> freezes = new CopyOnWriteArrayList<>();
   final Service api;
   final String bootstrapServers;
 
@@ -151,10 +153,13 @@ final class Cluster implements AutoCloseable {
   /** Sends SIGSTOP, and SIGCONT after the time. */
   void freeze(List<ProcessHandle> processes, Duration time) {
     frozen.addAll(processes);
+    long from = System.nanoTime();
     signal("STOP", processes);
     Waits.forDuration(time);
     signal("CONT", processes);
     processes.forEach(frozen::remove);
+    long until = System.nanoTime();
+    processes.forEach(process -> freezes.add(new Freeze(process.pid(), from, until)));
   }
 
   private static void signal(String name, Collection<ProcessHandle> processes) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ record Evidence(Plan plan, Load load, Operator operator, Rest api) {
     Map<Integer, List<Run>> runs =
         Journal.readAll(plan.folder()).stream().collect(groupingBy(Run::job));
     List<Story> stories = new ArrayList<>();
-    for (int job = 0; job < load.sent(); job++) {
+    for (int job : new TreeSet<>(load.receipts().keySet())) {
       Script script = Script.of(plan.seed(), job);
       stories.add(
           new Story(

@@ -78,10 +78,10 @@ final class FaultRun implements AutoCloseable {
         Breach.UNHEALTHY,
         "the intake topic was given %d replicas",
         replicas);
-    passSlowJob();
+    runWithoutFaults();
   }
 
-  private void passSlowJob() throws Exception {
+  private void runWithoutFaults() throws Exception {
     log("No faults: a slow job, bad records and a paused queue");
     String capped = "/v1/queues/" + Script.CAPPED;
     api.insist("PATCH", capped, "{\"paused\": true, \"maxInFlight\": " + Script.CAP + "}");
@@ -97,8 +97,12 @@ final class FaultRun implements AutoCloseable {
                 .count();
     verdict.breachIf(
         !settle(held), Breach.HELD_UP, "more than the %d held jobs are unfinished", held);
+    var hung = new HungType(plan, load, operator, api);
+    log("No faults: a healthy type and cancels, beside %,d hung jobs".formatted(hung.backlog()));
+    hung.run();
     Files.createFile(ScriptedWorker.release(plan.folder()));
     api.insist("PATCH", capped, "{\"paused\": false}");
+    settle(0);
   }
 
   /** Each kind of service is restarted one at a time, and the three kinds side by side. */
@@ -206,7 +210,7 @@ final class FaultRun implements AutoCloseable {
         s -> verdict.breachIf(!s.process.isAlive(), Breach.UNHEALTHY, "%s died by itself", s.name));
     var evidence = new Evidence(plan, load, operator, api);
     List<Story> stories = evidence.stories(verdict);
-    new Checker(verdict).check(stories, firstFaultAt);
+    new Checker(verdict, firstFaultAt, cluster.freezes, plan.healthyWithin()).check(stories);
     evidence.inspect(stories, verdict);
     log(
         "Seed %d, %d faults and %d timed kills"

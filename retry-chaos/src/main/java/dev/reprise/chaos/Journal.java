@@ -25,8 +25,9 @@ final class Journal {
   private int next;
 
   Journal(Path folder) throws IOException {
+    String prefix = ProcessHandle.current().pid() + "-";
     Path file =
-        Files.createTempFile(Files.createDirectories(folder.resolve("journals")), "worker", null);
+        Files.createTempFile(Files.createDirectories(folder.resolve("journals")), prefix, null);
     try (var channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
       entries = channel.map(FileChannel.MapMode.READ_WRITE, 0, SIZE);
     }
@@ -54,6 +55,7 @@ final class Journal {
     List<Run> runs = new ArrayList<>();
     try (var files = Files.newDirectoryStream(folder.resolve("journals"))) {
       for (Path file : files) {
+        long worker = Long.parseLong(file.getFileName().toString().split("-", -1)[0]);
         try (var channel = FileChannel.open(file)) {
           ByteBuffer in = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
           for (int at = 0; at < in.limit() && in.getInt(at + ATTEMPT) != 0; at += ENTRY) {
@@ -63,7 +65,8 @@ final class Journal {
                     in.getInt(at + ATTEMPT),
                     in.getLong(at + START),
                     in.getLong(at + END),
-                    in.getInt(at + INTACT) == 1));
+                    in.getInt(at + INTACT) == 1,
+                    worker));
           }
         }
       }

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -66,6 +67,12 @@ final class Load implements AutoCloseable {
     producer.flush();
   }
 
+  /** Sends jobs from outside the sequence, and waits for Kafka's answers. */
+  void sendNow(int first, int count) {
+    IntStream.range(first, first + count).forEach(this::send);
+    producer.flush();
+  }
+
   int sent() {
     return sent;
   }
@@ -87,6 +94,10 @@ final class Load implements AutoCloseable {
   private synchronized void sendNext() {
     int number = sent;
     sent = number + 1;
+    send(number);
+  }
+
+  private void send(int number) {
     long now = System.nanoTime();
     receipts.put(number, new Receipt(now, Run.NEVER));
     Script script = Script.of(seed, number);

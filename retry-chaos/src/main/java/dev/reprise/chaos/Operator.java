@@ -21,7 +21,7 @@ final class Operator implements AutoCloseable {
    *
    * @param answer null if none came, so that the request may or may not have been carried out
    */
-  record Request(long askedAt, @Nullable Standing answer) {}
+  record Request(long askedAt, long answeredAt, @Nullable Standing answer) {}
 
   final Map<Integer, Request> cancels = new ConcurrentHashMap<>();
   final Map<Integer, Request> replays = new ConcurrentHashMap<>();
@@ -53,28 +53,32 @@ final class Operator implements AutoCloseable {
     if (!active) {
       return;
     }
-    for (int job : newest("dispatched", 3).keySet()) {
+    for (int job : newest(Script.PLAIN, "dispatched", 3).keySet()) {
       if (!replays.containsKey(job)) {
-        ask(cancels, job, "/cancel");
+        cancel(job);
         if (job % 2 == 0) {
           ask(replays, job, "/replay");
         }
       }
     }
-    Map<Integer, Standing> ended = newest("dead", 6);
+    Map<Integer, Standing> ended = newest(Script.PLAIN, "dead", 6);
     ended.forEach(sightings::putIfAbsent);
-    ended.putAll(newest("cancelled", 4));
+    ended.putAll(newest(Script.PLAIN, "cancelled", 4));
     for (int job : ended.keySet()) {
       if (job % 2 == 0) {
         ask(replays, job, "/replay");
       }
     }
-    newest("succeeded", 20).forEach(sightings::putIfAbsent);
+    newest(Script.PLAIN, "succeeded", 20).forEach(sightings::putIfAbsent);
   }
 
-  private Map<Integer, Standing> newest(String state, int limit) {
+  void cancel(int job) {
+    ask(cancels, job, "/cancel");
+  }
+
+  Map<Integer, Standing> newest(String queue, String state, int limit) {
     Map<Integer, Standing> jobs = new HashMap<>();
-    String path = "/v1/jobs?queue=" + Script.PLAIN + "&state=" + state + "&limit=" + limit;
+    String path = "/v1/jobs?queue=" + queue + "&state=" + state + "&limit=" + limit;
     for (JsonNode job : api.call("GET", path, null).body().path("items")) {
       jobs.put(Integer.parseInt(job.path("id").asString()), Standing.of(job));
     }
@@ -89,9 +93,9 @@ final class Operator implements AutoCloseable {
     long now = System.nanoTime();
     Rest.Reply reply = api.call("POST", script.path() + action, "{}");
     if (reply.status() == 200) {
-      requests.put(job, new Request(now, Standing.of(reply.body())));
+      requests.put(job, new Request(now, System.nanoTime(), Standing.of(reply.body())));
     } else if (reply.status() != 409) {
-      requests.put(job, new Request(now, null));
+      requests.put(job, new Request(now, Run.NEVER, null));
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.Random;
  * @param faults in the order of their starts
  * @param outage how long Postgres, and then all of Kafka, stay down; zero for no such phase
  * @param wrongClocks whether a scheduler and a worker run ten minutes ahead, and another two behind
+ * @param healthyWithin how soon after its due time a job must start beside a hung type
  * @param folder a new one, for logs, journals and the servers' data
  */
 record Plan(
@@ -23,6 +24,7 @@ record Plan(
     int workers,
     Duration outage,
     boolean wrongClocks,
+    Duration healthyWithin,
     Path folder) {
   /** Deals faults from shuffled decks, so that each kind comes once before any comes again. */
   static List<Fault> deal(long seed, List<Fault> kinds, int count) {

@@ -6,7 +6,8 @@ package dev.reprise.chaos;
  *
  * @param end {@link #NEVER} if the worker was killed first
  * @param intact whether the handler was given the producer's bytes
+ * @param worker the id of its process
  */
-record Run(int job, int attempt, long start, long end, boolean intact) {
+record Run(int job, int attempt, long start, long end, boolean intact, long worker) {
   static final long NEVER = Long.MAX_VALUE;
 }

@@ -50,12 +50,26 @@ record Script(
   /** The job whose handler does not return until the run lets it. */
   static final int SLOW = 0;
 
+  /** The queue of two further types, whose jobs are numbered above all others. */
+  static final String CROWDED = "crowded";
+
+  static final String HUNG = "hung";
+  static final String HEALTHY = "healthy";
+  static final int FIRST_HUNG = 10_000_000;
+  static final int FIRST_HEALTHY = 20_000_000;
+
+  /** Longer than a worker keeps a job to retry it, so that this retry comes from a scheduler. */
+  private static final int LONG_WAIT_MILLIS = 3200;
+
   /** Capped and ordered jobs come in bursts, or they would seldom have to wait. */
   private static final int CYCLE = 4000;
 
   static Script of(long seed, int number) {
     if (number == SLOW) {
       return new Script(seed, number, PLAIN, 0, Fate.SUCCEEDS, 1, 0);
+    }
+    if (number >= FIRST_HUNG) {
+      return new Script(seed, number, CROWDED, 0, Fate.SUCCEEDS, 1, 0);
     }
     var random = random(seed, number);
     int place = number % CYCLE;
@@ -71,12 +85,29 @@ record Script(
         fate == Fate.EXHAUSTED ? MAX_ATTEMPTS - FIRST_RUN : Math.max(0, random.nextInt(8) - 5);
     // With few distinct waits, jobs travel in batches, and the whole cluster fits on two cores.
     int wait = queue.equals(PLAIN) ? 500 * random.nextInt(1, 3) : 20;
+    // Three long waits in a row would only draw out the end of each phase.
+    if (queue.equals(PLAIN) && failures <= 1 && random.nextInt(5) == 0) {
+      wait = LONG_WAIT_MILLIS;
+    }
     return new Script(
         seed, number, queue, failures, fate, wait, number / CYCLE % 4 * 25 + place % 25);
   }
 
   private static SplittableRandom random(long seed, int number) {
     return new SplittableRandom(new SplittableRandom(seed).nextLong() + number);
+  }
+
+  static boolean isHung(int number) {
+    return number >= FIRST_HUNG && number < FIRST_HEALTHY;
+  }
+
+  static boolean isHealthy(int number) {
+    return number >= FIRST_HEALTHY;
+  }
+
+  /** Whether its handler waits until the run lets it go. */
+  boolean hangs() {
+    return number == SLOW || isHung(number);
   }
 
   String id() {
@@ -132,6 +163,8 @@ record Script(
     Map.of(
             "queue",
             queue,
+            "type",
+            isHung(number) ? HUNG : isHealthy(number) ? HEALTHY : "default",
             "id",
             id(),
             "backoff",
@@ -139,7 +172,7 @@ record Script(
             "max-attempts",
             Integer.toString(MAX_ATTEMPTS),
             "timeout",
-            number == SLOW ? "1h" : "30s",
+            hangs() ? "1h" : "30s",
             "ignore",
             "obsolete",
             "ordered",

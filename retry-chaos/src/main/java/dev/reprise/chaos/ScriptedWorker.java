@@ -23,11 +23,13 @@ public final class ScriptedWorker {
     release = release(folder);
     journal = new Journal(folder);
     Script.QUEUES.forEach(queue -> handlers.register(queue, Names.DEFAULT, this::run));
+    handlers.register(Script.CROWDED, Script.HUNG, this::run);
+    handlers.register(Script.CROWDED, Script.HEALTHY, this::run);
   }
 
-  /** The file that the slow job waits for. */
+  /** The file that hanging handlers wait for. */
   static Path release(Path folder) {
-    return folder.resolve("release-slow-job");
+    return folder.resolve("release");
   }
 
   private @Nullable Object run(Attempt attempt) throws InterruptedException {
@@ -35,8 +37,8 @@ public final class ScriptedWorker {
     int entry =
         journal.begin(
             script.number(), attempt.number(), attempt.payload().equals(script.payload()));
-    while (script.number() == Script.SLOW && !Files.exists(release)) {
-      Thread.sleep(50);
+    while (script.hangs() && !Files.exists(release)) {
+      Thread.sleep(250);
     }
     Waits.forDuration(script.work());
     journal.end(entry);

@@ -48,6 +48,22 @@ record Story(
     return replay == null ? due : Math.min(due, replay.askedAt());
   }
 
+  long firstStart() {
+    return runs.stream().mapToLong(Run::start).min().orElse(Run.NEVER);
+  }
+
+  /** How long after it was due the job first ran. */
+  long firstDelay() {
+    return runs.isEmpty() ? Run.NEVER : firstStart() - dueAt(Script.FIRST_RUN);
+  }
+
+  /** The runs that started after a cancel was answered, and before any replay was asked for. */
+  Stream<Run> runsWhileCancelled() {
+    long from = cancel == null ? Run.NEVER : cancel.answeredAt();
+    long until = replay == null ? Run.NEVER : replay.askedAt();
+    return runs.stream().filter(run -> run.start() > from && run.start() < until);
+  }
+
   int highestAttempt() {
     int run = runs.stream().mapToInt(Run::attempt).max().orElse(0);
     return Math.max(run, standing == null ? 0 : standing.attempts());

@@ -1,7 +1,10 @@
 package dev.reprise.chaos;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** The figures of a run that are not promises. */
 final class Summary {
@@ -25,11 +28,19 @@ final class Summary {
                     .filter(s -> s.replay() != null && s.replay().answer() != null)
                     .count()));
     text.append(
-        "Most attempts at once under a cap of %d: %d. Repeats of ordered jobs after their turn: %d\n"
+        "Most attempts at once under a cap of %d: %d. Repeats of ordered jobs that outlasted their turn: %d\n"
             .formatted(
                 Script.CAP,
                 Checker.runningAtEachStart(stories).stream().reduce(0, Math::max),
                 Checker.repeatsOutOfTurn(stories)));
+    text.append(
+        "Longest wait of a healthy job beside a hung type: %s. Latest start after a cancel: %s\n"
+            .formatted(
+                longest(
+                    stories.stream()
+                        .filter(s -> Script.isHealthy(s.script().number()))
+                        .mapToLong(Story::firstDelay)),
+                longest(stories.stream().flatMapToLong(Summary::startsAfterCancel))));
     for (Kill kill : kills) {
       long holdUp = holdUp(stories, kill);
       text.append(
@@ -41,6 +52,16 @@ final class Summary {
                   holdUp > kill.target().toNanos() ? ", MISSED" : ""));
     }
     return text.toString();
+  }
+
+  private static LongStream startsAfterCancel(Story story) {
+    return story
+        .runsWhileCancelled()
+        .mapToLong(run -> run.start() - requireNonNull(story.cancel()).answeredAt());
+  }
+
+  private static String longest(LongStream nanos) {
+    return nanos.boxed().max(Long::compare).map(most -> most / 1_000_000 + " ms").orElse("none");
   }
 
   /** The longest that any run, a repeat included, started after both the kill and its due time. */

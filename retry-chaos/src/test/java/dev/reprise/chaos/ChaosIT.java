@@ -23,6 +23,9 @@ import org.junit.jupiter.api.TestMethodOrder;
 class ChaosIT {
   private static final int JOBS = 8000;
 
+  /** The hung jobs are let go only after this, so it tells a hold-up from a busy machine. */
+  private static final Duration NOT_HELD_UP = Duration.ofSeconds(30);
+
   private FaultRun run;
   private boolean hasFaketime;
 
@@ -38,7 +41,9 @@ class ChaosIT {
             Fault.ADD_PARTITIONS,
             Fault.STALL_WORKER_KAFKA);
     Path folder = Files.createTempDirectory(Path.of("target"), "chaos").toAbsolutePath();
-    run = new FaultRun(new Plan(1, JOBS, faults, 1, 2, Duration.ZERO, hasFaketime, folder));
+    run =
+        new FaultRun(
+            new Plan(1, JOBS, faults, 1, 2, Duration.ZERO, hasFaketime, NOT_HELD_UP, folder));
     run.start();
     run.injectFaults();
   }
@@ -53,7 +58,8 @@ class ChaosIT {
   void everyPromiseHolds() throws Exception {
     Verdict verdict = run.check();
     assertThat(verdict.breaches()).as("%s", verdict).isEmpty();
-    assertThat(run.load.acknowledged()).isEqualTo(JOBS);
+    assertThat(run.load.sent()).isEqualTo(JOBS);
+    assertThat(run.load.acknowledged()).isEqualTo(run.load.receipts().size());
   }
 
   @Test
