@@ -19,7 +19,7 @@ final class InFlightJob implements Delayed {
   private volatile boolean again;
   private volatile long releaseMicros;
   private volatile Publications.@Nullable Mark mark;
-  private volatile long publishedMicros;
+  private volatile long heardMicros;
   private volatile @Nullable Refusal refusal;
   private volatile boolean over;
 
@@ -36,6 +36,7 @@ final class InFlightJob implements Delayed {
 
   void update(Progress progress) {
     job = job.with(progress);
+heardMicros = clock.micros();
   }
 
   /** Whether its ticket may be in Kafka already. */
@@ -65,14 +66,14 @@ final class InFlightJob implements Delayed {
   }
 
   void published(Publications.Mark place) {
-    publishedMicros = clock.micros();
+    heardMicros = clock.micros();
     mark = place;
   }
 
-  /** Its place in Kafka, if it got there before this time. */
+  /** Its place in Kafka, if nothing has been heard of it since this time. */
   Publications.@Nullable Mark markBefore(long micros) {
     Publications.Mark place = mark;
-    return place != null && publishedMicros < micros ? place : null;
+    return place != null && heardMicros < micros ? place : null;
   }
 
   void end() {

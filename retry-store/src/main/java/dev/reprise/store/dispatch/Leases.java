@@ -46,7 +46,7 @@ public final class Leases {
         .optional();
   }
 
-  /** Call only for a locked lease that has no claims left. */
+  /** Removes a lease that {@link #lockExpired} gave, once it has no claims left. */
   public void remove(int id) {
     sql.named("remove").param("id", id).update();
   }
