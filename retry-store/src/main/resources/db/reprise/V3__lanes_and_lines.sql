@@ -68,8 +68,11 @@ begin
     perform lock_lines(array(select distinct lane from gone where order_key is not null));
     update pending set blocked = false, due_at = greatest(due_at, now())
     where blocked and serial = any(array(
-      select (select serial from pending where order_key = gone.order_key order by order_place limit 1)
-      from gone where order_key is not null));
+      -- The bound skips the index entries of the jobs that left before, which stay until a vacuum.
+      select (select serial from pending
+              where order_key = gone.order_key and order_place > gone.order_place
+              order by order_place limit 1)
+      from gone where order_key is not null and not blocked));
   end if;
   return null;
 end $$;

@@ -151,6 +151,16 @@ class TransitionsIT {
   }
 
   @Test
+  void onlyTheEndOfALinesFirstJobLetsAnotherGo() {
+    List<Long> line = STORE.accept(lane, 4, 0, "key").stream().map(Progress::serial).toList();
+
+    STORE.write(_ -> transitions.cancel(List.of(line.get(1))));
+    assertThat(STORE.count(lane, "blocked")).isEqualTo(2);
+    STORE.write(_ -> transitions.cancel(List.of(line.get(0), line.get(2))));
+    assertThat(STORE.claim(lane, 9)).extracting(Progress::serial).containsExactly(line.get(3));
+  }
+
+  @Test
   void anOpenTransactionInOneQueuesLinesDoesNotHoldUpAnothers() {
     Lane other = STORE.newLane();
 
