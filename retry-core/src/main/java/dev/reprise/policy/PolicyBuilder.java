@@ -2,78 +2,56 @@ package dev.reprise.policy;
 
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /**
  * Builds a {@link RetryPolicy}, whose defaults apply to whatever is not set. It writes the same
  * text that headers carry, so the two cannot disagree. Error rules add up over calls.
  */
 public final class PolicyBuilder {
-  private @Nullable String backoff;
-  private @Nullable String jitter;
-  private @Nullable String maxAttempts;
-  private @Nullable String deadline;
-  private @Nullable String timeout;
-  private @Nullable String retryOn;
-  private @Nullable String abortOn;
-  private @Nullable String ignore;
+  private final Map<PolicyField, String> fields;
 
   PolicyBuilder(PolicyText start) {
-    backoff = start.backoff();
-    jitter = start.jitter();
-    maxAttempts = start.maxAttempts();
-    deadline = start.deadline();
-    timeout = start.timeout();
-    retryOn = start.retryOn();
-    abortOn = start.abortOn();
-    ignore = start.ignore();
+    fields = start.fields();
   }
 
   /** The waits. A backoff that is set here has no jitter unless {@link #jitter} adds it. */
   public PolicyBuilder backoff(Backoff backoff) {
-    this.backoff = backoff.toString();
-    return this;
+    return set(PolicyField.BACKOFF, backoff.toString());
   }
 
   public PolicyBuilder jitter(Jitter jitter) {
-    this.jitter = jitter.toString();
-    return this;
+    return set(PolicyField.JITTER, jitter.toString());
   }
 
   /** All runs, the first included: 5 means up to four retries. */
   public PolicyBuilder maxAttempts(int maxAttempts) {
-    this.maxAttempts = Integer.toString(maxAttempts);
-    return this;
+    return set(PolicyField.MAX_ATTEMPTS, Integer.toString(maxAttempts));
   }
 
   /** Retries until the deadline, which must then be set. */
   public PolicyBuilder unlimitedAttempts() {
-    this.maxAttempts = RetryPolicy.UNLIMITED;
-    return this;
+    return set(PolicyField.MAX_ATTEMPTS, RetryPolicy.UNLIMITED);
   }
 
   /** No attempt starts later than this long after the job was accepted. */
   public PolicyBuilder deadline(Duration deadline) {
-    this.deadline = Moment.after("deadline", deadline).toString();
-    return this;
+    return set(PolicyField.DEADLINE, Moment.after("deadline", deadline).toString());
   }
 
   /** No attempt starts after this time. */
   public PolicyBuilder deadline(Instant deadline) {
-    this.deadline = Moment.at("deadline", deadline).toString();
-    return this;
+    return set(PolicyField.DEADLINE, Moment.at("deadline", deadline).toString());
   }
 
   /** The limit for one attempt. */
   public PolicyBuilder timeout(Duration timeout) {
-    this.timeout = Durations.format(Durations.check("timeout", timeout));
-    return this;
+    return set(PolicyField.TIMEOUT, Durations.format(Durations.check("timeout", timeout)));
   }
 
   /** Retries only errors with these names. {@code *} is a wildcard, and {@code @aws} a list. */
   public PolicyBuilder retryOn(String... names) {
-    retryOn = add(retryOn, names);
-    return this;
+    return add(PolicyField.RETRY_ON, names);
   }
 
   /** Retries only these exceptions, their subclasses, and what they cause. */
@@ -84,8 +62,7 @@ public final class PolicyBuilder {
 
   /** Gives up at once on errors with these names, even if {@code retryOn} lists them. */
   public PolicyBuilder abortOn(String... names) {
-    abortOn = add(abortOn, names);
-    return this;
+    return add(PolicyField.ABORT_ON, names);
   }
 
   /** Gives up at once on these exceptions, their subclasses, and what they cause. */
@@ -96,8 +73,7 @@ public final class PolicyBuilder {
 
   /** Takes errors with these names as an acceptable end, whatever the other rules say. */
   public PolicyBuilder ignore(String... names) {
-    ignore = add(ignore, names);
-    return this;
+    return add(PolicyField.IGNORE, names);
   }
 
   /** Takes these exceptions, their subclasses, and what they cause as an acceptable end. */
@@ -112,12 +88,17 @@ public final class PolicyBuilder {
    * @throws InvalidFieldException naming the first field that cannot be used
    */
   public RetryPolicy build() {
-    return RetryPolicy.parse(
-        new PolicyText(backoff, jitter, maxAttempts, deadline, timeout, retryOn, abortOn, ignore));
+    return RetryPolicy.parse(PolicyText.of(fields));
   }
 
-  private static String add(@Nullable String list, String[] names) {
-    return (list == null ? "" : list + ",") + String.join(",", names);
+  private PolicyBuilder set(PolicyField field, String value) {
+    fields.put(field, value);
+    return this;
+  }
+
+  private PolicyBuilder add(PolicyField rule, String[] names) {
+    fields.merge(rule, String.join(",", names), (listed, more) -> listed + "," + more);
+    return this;
   }
 
   private static String[] names(Class<?>[] types) {

@@ -1,6 +1,9 @@
 package dev.reprise.policy;
 
-import java.util.List;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -21,21 +24,9 @@ public record PolicyText(
   /** The most characters in one field. */
   public static final int MAX_LENGTH = 4096;
 
-  public static final PolicyText NONE =
-      new PolicyText(null, null, null, null, null, null, null, null);
+  public static final PolicyText NONE = of(Map.of());
 
   static final String NOTHING = "none";
-
-  private static final List<String> FIELDS =
-      List.of(
-          "backoff",
-          "jitter",
-          "maxAttempts",
-          "deadline",
-          "timeout",
-          "retryOn",
-          "abortOn",
-          "ignore");
 
   /**
    * Trims each field, and turns tabs, line ends and no-break spaces into plain spaces.
@@ -43,14 +34,14 @@ public record PolicyText(
    * @throws InvalidFieldException if a field is too long or holds another control character
    */
   public PolicyText {
-    backoff = clean("backoff", backoff);
-    jitter = clean("jitter", jitter);
-    maxAttempts = clean("maxAttempts", maxAttempts);
-    deadline = clean("deadline", deadline);
-    timeout = clean("timeout", timeout);
-    retryOn = clean("retryOn", retryOn);
-    abortOn = clean("abortOn", abortOn);
-    ignore = clean("ignore", ignore);
+    backoff = clean(PolicyField.BACKOFF.label, backoff);
+    jitter = clean(PolicyField.JITTER.label, jitter);
+    maxAttempts = clean(PolicyField.MAX_ATTEMPTS.label, maxAttempts);
+    deadline = clean(PolicyField.DEADLINE.label, deadline);
+    timeout = clean(PolicyField.TIMEOUT.label, timeout);
+    retryOn = clean(PolicyField.RETRY_ON.label, retryOn);
+    abortOn = clean(PolicyField.ABORT_ON.label, abortOn);
+    ignore = clean(PolicyField.IGNORE.label, ignore);
   }
 
   /** These fields, with those of {@code base} where they are left out. */
@@ -58,18 +49,15 @@ public record PolicyText(
     if (base.equals(NONE)) {
       return this;
     }
-    @Nullable String[] merged = values();
-    @Nullable String[] defaults = base.values();
-    for (int i = 0; i < merged.length; i++) {
-      if (merged[i] == null) {
-        merged[i] = defaults[i];
-      }
-    }
+    Map<PolicyField, String> merged = base.fields();
+    merged.putAll(fields());
     return of(merged);
   }
 
-  PolicyText withoutTimeout() {
-    return new PolicyText(backoff, jitter, maxAttempts, deadline, null, retryOn, abortOn, ignore);
+  PolicyText without(PolicyField field) {
+    Map<PolicyField, String> rest = fields();
+    rest.remove(field);
+    return of(rest);
   }
 
   /** Throws {@link InvalidFieldException} if these fields would make no policy over any base. */
@@ -81,12 +69,7 @@ public record PolicyText(
   /** The given fields as lines of {@code name=value}, for storage. No field holds a line end. */
   public String encode() {
     StringJoiner lines = new StringJoiner("\n");
-    @Nullable String[] values = values();
-    for (int i = 0; i < values.length; i++) {
-      if (values[i] != null) {
-        lines.add(FIELDS.get(i) + "=" + values[i]);
-      }
-    }
+    fields().forEach((field, value) -> lines.add(field.label + "=" + value));
     return lines.toString();
   }
 
@@ -96,26 +79,45 @@ public record PolicyText(
    * @throws InvalidFieldException if the text is not a stored policy
    */
   public static PolicyText decode(String encoded) {
-    @Nullable String[] values = new String[FIELDS.size()];
+    Map<PolicyField, String> fields = new EnumMap<>(PolicyField.class);
     for (String line : encoded.lines().toList()) {
-      int equals = line.indexOf('=');
-      int index = equals < 0 ? -1 : FIELDS.indexOf(line.substring(0, equals));
-      if (index < 0) {
-        throw InvalidFieldException.of("policy", line, "is not a field of a stored policy");
-      }
-      values[index] = line.substring(equals + 1);
+      PolicyField field =
+          Arrays.stream(PolicyField.values())
+              .filter(known -> line.startsWith(known.label + "="))
+              .findFirst()
+              .orElseThrow(() ->
+                  InvalidFieldException.of("policy", line, "is not a field of a stored policy"));
+      fields.put(field, line.substring(field.label.length() + 1));
     }
-    return of(values);
+    return of(fields);
   }
 
-  private @Nullable String[] values() {
-    return new @Nullable String[] {
-      backoff, jitter, maxAttempts, deadline, timeout, retryOn, abortOn, ignore
-    };
+  /** The fields that are given, in their order; a mutable map. */
+  Map<PolicyField, String> fields() {
+    Iterator<@Nullable String> values =
+        Arrays.<@Nullable String>asList(
+                backoff, jitter, maxAttempts, deadline, timeout, retryOn, abortOn, ignore)
+            .iterator();
+    Map<PolicyField, String> fields = new EnumMap<>(PolicyField.class);
+    for (PolicyField field : PolicyField.values()) {
+      String value = values.next();
+      if (value != null) {
+        fields.put(field, value);
+      }
+    }
+    return fields;
   }
 
-  private static PolicyText of(@Nullable String[] v) {
-    return new PolicyText(v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
+  static PolicyText of(Map<PolicyField, String> fields) {
+    return new PolicyText(
+        fields.get(PolicyField.BACKOFF),
+        fields.get(PolicyField.JITTER),
+        fields.get(PolicyField.MAX_ATTEMPTS),
+        fields.get(PolicyField.DEADLINE),
+        fields.get(PolicyField.TIMEOUT),
+        fields.get(PolicyField.RETRY_ON),
+        fields.get(PolicyField.ABORT_ON),
+        fields.get(PolicyField.IGNORE));
   }
 
   private static @Nullable String clean(String field, @Nullable String value) {

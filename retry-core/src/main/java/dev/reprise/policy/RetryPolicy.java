@@ -27,6 +27,8 @@ public final class RetryPolicy {
 
   private static final int DEFAULT_ATTEMPTS = 25;
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+  private static final PolicyText CLEARED =
+      PolicyText.decode("deadline=none\nretryOn=none\nabortOn=none\nignore=none");
 
   private final Backoff backoff;
   private final Jitter jitter;
@@ -67,8 +69,7 @@ public final class RetryPolicy {
             retryOn.text(),
             abortOn.text(),
             ignore.text());
-    String none = PolicyText.NOTHING;
-    overrides = text.over(new PolicyText(null, null, null, none, null, none, none, none));
+    overrides = text.over(CLEARED);
   }
 
   /**
@@ -95,7 +96,7 @@ public final class RetryPolicy {
   }
 
   private PolicyText inherited() {
-    return statedTimeout == null ? text.withoutTimeout() : text;
+    return statedTimeout == null ? text.without(PolicyField.TIMEOUT) : text;
   }
 
   /** The usual spelling with all defaults filled in; null for no deadline or an empty rule. */
