@@ -5,6 +5,7 @@ import static dev.reprise.worker.StandIn.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Outcome.Kind;
 import dev.reprise.wire.Tier;
 import dev.reprise.worker.Attempt;
@@ -87,6 +88,53 @@ class GroupIT {
       }
     }
     assertThat(runs).hasSameSizeAs(jobs).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aWorkerThatStopsReturnsItsKeptJobsAndCommitsThem() {
+    scheduler.createQueue("q", 1);
+    Dispatch job = job().policy("backoff=fixed(1s)").send();
+    job().id("long").send();
+    TestWorker worker = worker("w");
+    worker.concurrency = 1;
+    worker.start(attempt ->
+        attempt.id().equals("long") ? handler.handle(attempt) : Integer.valueOf("fails"));
+    assertThat(scheduler.outcomeOf(job).retryAt()).isNotNull();
+    eventually().until(() -> runs.contains("long"));
+
+    var stopped = CompletableFuture.runAsync(worker::close, task -> new Thread(task).start());
+
+    assertThat(scheduler.seriesOf(job))
+        .extracting(Outcome::kind)
+        .containsExactly(Kind.FAILED, Kind.RETURNED);
+    longJobs.countDown();
+    stopped.join();
+    assertThat(scheduler.committed("q", 0).offset()).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void whatADeadWorkerMayHaveRunIsReturnedIfItHasTerms(boolean terms) {
+    scheduler.terms = terms;
+    scheduler.createQueue("q", 1);
+    Dispatch open = job().send();
+    Dispatch watched = job().send();
+    scheduler.flush();
+    var partition = new TopicPartition(scheduler.topics.tier("q", Tier.FAST), 0);
+    var last = Map.of(partition, new OffsetAndMetadata(0, "reprise1 owned 0 1o1D"));
+    join(scheduler.admin.alterConsumerGroupOffsets(scheduler.topics.workerGroup("q"), last).all());
+
+    try (var _ = worker("w").start(handler)) {
+      var outcomes = List.of(scheduler.outcomeOf(open), scheduler.outcomeOf(watched));
+
+      assertThat(outcomes)
+          .extracting(Outcome::kind)
+          .containsOnly(terms ? Kind.RETURNED : Kind.SUCCEEDED);
+      assertThat(outcomes)
+          .extracting(Outcome::suspicion)
+          .isEqualTo(terms ? List.of(1, 2) : List.of(0, 0));
+      assertThat(runs).hasSize(terms ? 0 : 2);
+    }
   }
 
   @Test

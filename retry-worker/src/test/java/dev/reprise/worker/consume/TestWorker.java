@@ -15,10 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A worker without Spring, whose one handler runs the type {@code job} of the queue {@code q}. */
+/** A worker without Spring, whose main handler runs the type {@code job} of the queue {@code q}. */
 final class TestWorker implements AutoCloseable {
   final MeterRegistry meters = new SimpleMeterRegistry();
   final Map<String, String> consumer = new HashMap<>();
+  final Handlers handlers = new Handlers(List.of("q"));
+  boolean virtualThreads = true;
   int concurrency = 20;
   long maxBuffered = 64 << 20;
   Duration drainTimeout = Duration.ofSeconds(60);
@@ -48,12 +50,13 @@ final class TestWorker implements AutoCloseable {
   }
 
   TestWorker start(Handler handler) {
-    var handlers = new Handlers(List.of("q"));
+
     handlers.register(null, "job", handler);
     Map<String, Object> connection = Map.of("bootstrap.servers", kafka);
     var clients = new Clients(connection, consumer, connection, Map.of());
     var settings =
-        new WorkerSettings(name, topics, queue -> concurrency, maxBuffered, drainTimeout, true);
+        new WorkerSettings(
+            name, topics, queue -> concurrency, maxBuffered, drainTimeout, virtualThreads);
     worker = new Worker(settings, handlers, clients, Direct.INVOKER, meters);
     worker.start();
     return this;
@@ -61,6 +64,10 @@ final class TestWorker implements AutoCloseable {
 
   Optional<String> problem() {
     return worker.problem();
+  }
+
+  double running() {
+    return meters.get("reprise.worker.running").gauge().value();
   }
 
   double waiting() {

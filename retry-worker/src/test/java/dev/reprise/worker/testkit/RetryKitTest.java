@@ -10,6 +10,7 @@ import dev.reprise.client.FailedJob;
 import dev.reprise.policy.Backoff;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.RetryPolicy;
+import dev.reprise.wire.Origin;
 import dev.reprise.worker.Batch;
 import dev.reprise.worker.JobFailure;
 import dev.reprise.worker.RetryHandler;
@@ -91,6 +92,19 @@ class RetryKitTest {
     assertThat(job.attempts()).isEqualTo(6);
     assertThat(job.followOn().orElseThrow().state()).isEqualTo(State.SUCCEEDED);
     assertThat(mailed).containsExactly("paid 5");
+  }
+
+  @Test
+  void aFollowOnJobKeepsTheOrigin() {
+    List<Origin> seen = new ArrayList<>();
+    kit.handler("first", _ -> null)
+        .handler("second", attempt -> attempt.origin().map(seen::add).isPresent());
+    var origin = new Origin("orders", 3, 1042L, null, null);
+    kit.submit(FailedJob.of("billing", "first", "").origin(origin).then("second"));
+
+    kit.runToEnd();
+
+    assertThat(seen).containsExactly(origin);
   }
 
   @Test
