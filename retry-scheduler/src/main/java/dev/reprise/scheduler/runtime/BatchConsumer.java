@@ -29,8 +29,13 @@ final class BatchConsumer implements ConsumerRebalanceListener {
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final long COMMIT_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
 
-  /** A transaction costs as much as some hundred records, so small batches are spaced out. */
-  private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  /**
+   * A transaction costs as much as some hundred records, so small batches are spaced out: by three
+   * times what the last one took, within these bounds.
+   */
+  private static final long LEAST_GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  private static final long MOST_GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(80);
 
   private final String name;
   private final KafkaClients kafka;
@@ -44,7 +49,7 @@ final class BatchConsumer implements ConsumerRebalanceListener {
   private volatile boolean stopped;
   private @Nullable BoundedConsumer consumer;
   private boolean joined;
-  private long gatheredAt = System.nanoTime();
+  private long gatherUntil = System.nanoTime();
   private long committedAt = System.nanoTime();
 
   BatchConsumer(
@@ -124,17 +129,18 @@ final class BatchConsumer implements ConsumerRebalanceListener {
     var batch = new PollBatch();
     batch.fill(client, POLL);
     List<ConsumerRecord<byte[], byte[]>> records = batch.records;
-    long early = gatheredAt + GATHER_NANOS - System.nanoTime();
+    long early = gatherUntil - System.nanoTime();
     if (!records.isEmpty() && batch.isSmall() && early > 0 && !handler.isInAHurry()) {
       rest(Duration.ofNanos(early));
       batch.fill(client, Duration.ofMillis(1));
     }
-    gatheredAt = System.nanoTime();
+    long gatheredAt = System.nanoTime();
     // If it was stopped while it waited to restore its offsets, it may have polled from too far on.
     if (!stopped && (records.isEmpty() || writer.write(records))) {
       batch.reached.keySet().retainAll(client.assignment());
       batch.reached.forEach((partition, next) -> markHandled(partition, next.offset()));
     }
+    gatherUntil = gatheredAt + Math.clamp(3 * (System.nanoTime() - gatheredAt), LEAST_GATHER_NANOS, MOST_GATHER_NANOS);
     if (!handled.isEmpty() && System.nanoTime() - committedAt > COMMIT_NANOS) {
       commit(client);
     }
