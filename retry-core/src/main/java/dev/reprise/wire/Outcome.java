@@ -15,6 +15,7 @@ import tools.jackson.core.JsonParser;
  *
  * @param failure present exactly when the kind is {@link Kind#FAILED}
  * @param attempt the number of the attempt that ran; 0 stands for the job's next one
+ * @param dueAt when that attempt was due, which only the worker knows of a retry that it kept
  * @param retryAt when the worker will itself run the next attempt, under the same ticket
  * @param suspicion of a returned job: how far it is suspected of having killed a worker
  */
@@ -27,6 +28,7 @@ public record Outcome(
     @Nullable Failure failure,
     byte @Nullable [] result,
     int attempt,
+    @Nullable Long dueAt,
     @Nullable Long retryAt,
     int suspicion) {
 
@@ -83,7 +85,7 @@ public record Outcome(
       @Nullable Long endedAt,
       @Nullable Failure failure,
       byte @Nullable [] result) {
-    this(ticket, kind, worker, startedAt, endedAt, failure, result, 0, null, 0);
+    this(ticket, kind, worker, startedAt, endedAt, failure, result, 0, null, null, 0);
   }
 
   /** Whether a handler ran, and so an attempt was spent. */
@@ -133,6 +135,9 @@ public record Outcome(
     if (attempt > 0) {
       out.writeNumberProperty("attempt", attempt);
     }
+    if (dueAt != null) {
+      out.writeNumberProperty("dueAt", dueAt);
+    }
     if (retryAt != null) {
       out.writeNumberProperty("retryAt", retryAt);
     }
@@ -146,6 +151,7 @@ public record Outcome(
     int version = key == null ? Json.VERSION : 0;
     String ticket = key;
     int attempt = 0;
+    Long dueAt = null;
     Long retryAt = null;
     int suspicion = 0;
     Kind kind = null;
@@ -164,6 +170,7 @@ public record Outcome(
         case "error" -> failure = FailureJson.read(in);
         case "ticket" -> ticket = key == null ? Json.string(in) : key;
         case "attempt" -> attempt = in.getIntValue();
+        case "dueAt" -> dueAt = Json.millis(in);
         case "retryAt" -> retryAt = Json.millis(in);
         case "suspicion" -> suspicion = Math.clamp(in.getIntValue(), 0, Short.MAX_VALUE);
         case "result" -> result = in.getBinaryValue();
@@ -180,6 +187,7 @@ public record Outcome(
         failure,
         result,
         attempt,
+        dueAt,
         retryAt,
         suspicion);
   }

@@ -112,9 +112,10 @@ class WorkerProtocolTest {
   void aBatchReadsBackInItsOrder(@ForAll("failures") Failure failure) {
     List<Outcome> outcomes =
         List.of(
-            new Outcome("a", Outcome.Kind.FAILED, "w", 1L, 2L, failure, null, 2, 102L, 0),
-            new Outcome("b", Outcome.Kind.RETURNED, null, null, null, null, null, 0, null, 1),
-            new Outcome("a", Outcome.Kind.SUCCEEDED, "w", 102L, 103L, null, null, 3, null, 0));
+            new Outcome("a", Outcome.Kind.FAILED, "w", 1L, 2L, failure, null, 2, null, 102L, 0),
+            new Outcome("b", Outcome.Kind.RETURNED, null, null, null, null, null, 0, null, null, 1),
+            new Outcome(
+                "a", Outcome.Kind.SUCCEEDED, "w", 102L, 103L, null, null, 3, 102L, null, 0));
 
     assertThat(OutcomeBatch.read(OutcomeBatch.toRecord(outcomes, "o", 0).value()))
         .isEqualTo(outcomes);

@@ -39,11 +39,12 @@ class TermsIT {
     long now = System.currentTimeMillis();
     Failure failure = Failure.named("e" + attempt, "failed");
     return new Outcome(
-        job.ticket(), Outcome.Kind.FAILED, "w", now, now, failure, null, attempt, now + 1, 0);
+        job.ticket(), Outcome.Kind.FAILED, "w", now, now, failure, null, attempt, null, now + 1, 0);
   }
 
   private static Outcome last(Dispatch job, Outcome.Kind kind, int attempt, int suspicion) {
-    return new Outcome(job.ticket(), kind, "w", null, null, null, null, attempt, null, suspicion);
+    return new Outcome(
+        job.ticket(), kind, "w", null, null, null, null, attempt, null, null, suspicion);
   }
 
   private void report(int partition, Outcome... outcomes) {
@@ -107,6 +108,33 @@ class TermsIT {
     assertThat(second.ticket()).isNotEqualTo(first.ticket());
     assertThat(second.attempt()).isEqualTo(2);
     assertThat(second.terms().suspicion()).isEqualTo(2);
+  }
+
+  @Test
+  void aReturnedJobWaitsInFullThoughItsWorkersClockTrailed() {
+    queue.submit("a", "attempts-made=0", "backoff=2s");
+    Dispatch first = worker.awaitRun(1);
+    long ended = System.currentTimeMillis();
+    long seen = ended - 60_000;
+    Failure failure = Failure.named("e", null);
+
+    report(
+        0,
+        new Outcome(
+            first.ticket(),
+            Outcome.Kind.FAILED,
+            "w",
+            seen,
+            seen,
+            failure,
+            null,
+            1,
+            null,
+            seen + 2000,
+            0),
+        last(first, Outcome.Kind.RETURNED, 0, 0));
+
+    assertThat(worker.awaitRun(2).dueAt()).isGreaterThanOrEqualTo(ended + 2000);
   }
 
   @Test

@@ -36,7 +36,7 @@ final class InFlightJob implements Delayed {
 
   void update(Progress progress) {
     job = job.with(progress);
-heardMicros = clock.micros();
+    heardMicros = clock.micros();
   }
 
   /** Whether its ticket may be in Kafka already. */

@@ -1,5 +1,7 @@
 package dev.reprise.scheduler.outcome;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Decision;
 import dev.reprise.policy.Failure;
@@ -70,16 +72,17 @@ final class Settlement {
         // Another copy of the dispatch may yet have run.
         last = last == null ? outcome : last;
       } else if (outcome.attempt() == 0 || outcome.attempt() == at.attempts() + 1) {
-        runs.add(new Run(report.lane(), at.dueAt(), outcome));
+        runs.add(new Run(report.lane(), dueAt(at, outcome), outcome));
         Long retryAt = outcome.retryAt();
         if (retryAt == null || isLastAllowed(job)) {
           last = outcome;
           break;
         }
         record(at, outcome, outcome.kind().label());
-        keptMillis +=
-            Math.max(0, retryAt - (outcome.endedAt() == null ? retryAt : outcome.endedAt()));
-        job = job.with(at.keptUntil(retryAt));
+        long wait = Math.max(0, retryAt - requireNonNullElse(outcome.endedAt(), retryAt));
+        keptMillis += wait;
+        // The worker's clock trails, so if the job leaves it, retryAt would be early for the next.
+        job = job.with(at.keptUntil(Progress.dueAfter(now, Duration.ofMillis(wait))));
       }
     }
     if (runs.size() > runsBefore) {
@@ -93,6 +96,10 @@ final class Settlement {
     } else if (runs.size() > runsBefore) {
       kept.add(job);
     }
+  }
+
+  private static long dueAt(Progress job, Outcome outcome) {
+    return requireNonNullElse(outcome.dueAt(), job.dueAt());
   }
 
   private static boolean isLastAllowed(LiveJob job) {
@@ -195,7 +202,7 @@ final class Settlement {
             job.serial(),
             job.attempts() + 1,
             label,
-            job.dueAt(),
+            dueAt(job, outcome),
             outcome.startedAt(),
             outcome.endedAt(),
             outcome.worker(),

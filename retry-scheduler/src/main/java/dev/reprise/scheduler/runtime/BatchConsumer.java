@@ -140,7 +140,10 @@ final class BatchConsumer implements ConsumerRebalanceListener {
       batch.reached.keySet().retainAll(client.assignment());
       batch.reached.forEach((partition, next) -> markHandled(partition, next.offset()));
     }
-    gatherUntil = gatheredAt + Math.clamp(3 * (System.nanoTime() - gatheredAt), LEAST_GATHER_NANOS, MOST_GATHER_NANOS);
+    gatherUntil =
+        gatheredAt
+            + Math.clamp(
+                3 * (System.nanoTime() - gatheredAt), LEAST_GATHER_NANOS, MOST_GATHER_NANOS);
     if (!handled.isEmpty() && System.nanoTime() - committedAt > COMMIT_NANOS) {
       commit(client);
     }

@@ -75,6 +75,7 @@ record PendingOutcome(
             failure,
             null,
             outcome.attempt(),
+            outcome.dueAt(),
             outcome.retryAt(),
             outcome.suspicion());
     return new PendingOutcome(shorter, terms, acknowledged, maxPerRecord);

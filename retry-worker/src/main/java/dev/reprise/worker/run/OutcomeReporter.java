@@ -1,11 +1,14 @@
 package dev.reprise.worker.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reprise.policy.Failure;
 import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Outcome.Kind;
 import dev.reprise.wire.Terms;
 import dev.reprise.worker.invoke.Result;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Words one queue's outcomes, and finishes each delivery once Kafka has its last one. */
@@ -30,9 +33,10 @@ final class OutcomeReporter {
             context.name,
             startedAt,
             endedAt,
-            result.failure(),
+            retryAt == null ? result.failure() : judged(requireNonNull(result.failure())),
             result.bytes(),
             attemptOf(job),
+            task.kept() == null ? null : job.dueAt(),
             retryAt,
             0);
     context.outcomes.send(
@@ -69,8 +73,21 @@ final class OutcomeReporter {
             null,
             attemptOf(job),
             null,
+            null,
             suspicion);
     context.outcomes.send(outcome, terms, task.delivery()::finish);
+  }
+
+  /** The further names, which are most of an outcome's bytes, serve only the error rules. */
+  private static Failure judged(Failure failure) {
+    return new Failure(
+        failure.name(),
+        List.of(),
+        failure.message(),
+        failure.stackTrace(),
+        failure.verdict(),
+        failure.delay(),
+        failure.minDelay());
   }
 
   private static int attemptOf(Dispatch job) {

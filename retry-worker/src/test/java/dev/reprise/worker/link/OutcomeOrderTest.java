@@ -86,7 +86,8 @@ class OutcomeOrderTest {
   private static PendingOutcome failure(String ticket, int attempt, Long retryAt) {
     Failure failure = Failure.named("error", "x".repeat(2000));
     var outcome =
-        new Outcome(ticket, Outcome.Kind.FAILED, "w", 0L, 0L, failure, null, attempt, retryAt, 0);
+        new Outcome(
+            ticket, Outcome.Kind.FAILED, "w", 0L, 0L, failure, null, attempt, null, retryAt, 0);
     var terms = new Terms(ticket.hashCode() & 1, false, false, 0, null, 0);
     return new PendingOutcome(outcome, terms, () -> {}, Integer.MAX_VALUE);
   }
