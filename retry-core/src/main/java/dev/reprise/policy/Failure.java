@@ -1,8 +1,6 @@
 package dev.reprise.policy;
 
 import dev.reprise.wire.Text;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -70,9 +68,7 @@ public record Failure(
    * is one of the {@link Wrappers}, the name and the message are those of what it wraps.
    */
   public static Failure of(Throwable error) {
-    var trace = new StringWriter();
-    error.printStackTrace(new PrintWriter(trace));
-    return of(error, trace.toString());
+    return of(error, StackTraces.render(error));
   }
 
   /** Like {@link #of(Throwable)}, for a caller that has the trace already or wants none. */

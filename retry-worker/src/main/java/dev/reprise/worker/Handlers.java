@@ -1,6 +1,7 @@
 package dev.reprise.worker;
 
 import dev.reprise.wire.Names;
+import dev.reprise.worker.internal.invoke.Route;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;

@@ -1,8 +1,9 @@
 package dev.reprise.worker;
 
-import dev.reprise.worker.invoke.Invocation;
-import dev.reprise.worker.invoke.Invoker;
-import dev.reprise.worker.invoke.Result;
+import dev.reprise.worker.internal.invoke.Invocation;
+import dev.reprise.worker.internal.invoke.Invoker;
+import dev.reprise.worker.internal.invoke.Result;
+import dev.reprise.worker.internal.invoke.Route;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

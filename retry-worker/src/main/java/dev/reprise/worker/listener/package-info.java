@@ -1,4 +1,4 @@
-/** Gives an application's own {@code @KafkaListener} methods durable retries. */
+/** Durable retries for a Spring Kafka listener. */
 @NullMarked
 package dev.reprise.worker.listener;
 

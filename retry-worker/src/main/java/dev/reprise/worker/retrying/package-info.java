@@ -1,4 +1,4 @@
-/** Retries the methods of Spring beans in their own process. */
+/** Retries within the process for a Spring bean's method. */
 @NullMarked
 package dev.reprise.worker.retrying;
 

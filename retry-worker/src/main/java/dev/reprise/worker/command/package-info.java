@@ -1,5 +1,0 @@
-/** The handler that runs a configured program for each job. */
-@NullMarked
-package dev.reprise.worker.command;
-
-import org.jspecify.annotations.NullMarked;

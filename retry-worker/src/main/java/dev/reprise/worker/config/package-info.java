@@ -1,5 +1,0 @@
-/** Sets up the worker in a Spring Boot application, from {@code reprise.worker.*}. */
-@NullMarked
-package dev.reprise.worker.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads the tier topics as a member of each queue's group, and commits what is finished. */
-@NullMarked
-package dev.reprise.worker.consume;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The handler that sends each job to a configured URL. */
-@NullMarked
-package dev.reprise.worker.http;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The handler that runs a configured program for each job. */
+@NullMarked
+package dev.reprise.worker.internal.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Calls handlers, and turns what they return or throw into results. Needs no broker. */
-@NullMarked
-package dev.reprise.worker.invoke;
-
-import org.jspecify.annotations.NullMarked;

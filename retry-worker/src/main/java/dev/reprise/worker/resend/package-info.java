@@ -1,5 +1,0 @@
-/** The handler that publishes each job to a Kafka topic again. */
-@NullMarked
-package dev.reprise.worker.resend;
-
-import org.jspecify.annotations.NullMarked;
