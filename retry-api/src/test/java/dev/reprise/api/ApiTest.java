@@ -100,13 +100,14 @@ public abstract class ApiTest {
         .toList();
   }
 
-  private static Map<String, Object> settings() {
+  protected static Map<String, Object> settings() {
     Map<String, Object> settings = new HashMap<>(POSTGRES.springProperties());
     settings.putAll(PROVIDER.springProperties());
     settings.put("reprise.api.oidc.groups[0].name", "on-call");
     settings.put("reprise.api.oidc.groups[0].role", "operator");
     settings.put("spring.datasource.hikari.connection-timeout", "1000");
     settings.put("reprise.api.token", ADMIN);
+    settings.put("server.forward-headers-strategy", "native");
     List<String> tokens = List.of(OPERATOR, VIEWER, OUTSIDER);
     for (int i = 0; i < tokens.size(); i++) {
       String name = tokens.get(i).substring(0, tokens.get(i).indexOf('-'));
@@ -134,7 +135,8 @@ public abstract class ApiTest {
   }
 
   /** Calls with a token, or none. In the body, single quotes stand for double ones. */
-  protected static Reply call(String token, String method, String path, String body) {
+  protected static Reply call(
+      String token, String method, String path, String body, String... headers) {
     var request =
         HttpRequest.newBuilder(URI.create(url(path)))
             .method(
@@ -142,6 +144,9 @@ public abstract class ApiTest {
                 body == null
                     ? HttpRequest.BodyPublishers.noBody()
                     : HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')));
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
     if (token != null) {
       request.header("Authorization", "Bearer " + token);
     }

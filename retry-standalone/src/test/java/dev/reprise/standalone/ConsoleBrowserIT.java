@@ -8,22 +8,29 @@ import dev.reprise.embedded.Programs;
 import dev.reprise.embedded.TestServers;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
+import org.openqa.selenium.JavascriptExecutor;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebDriver;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.remote.RemoteWebDriver;
+import org.springframework.http.HttpMethod;
 
 /** The console in a real Chromium, in front of the whole product. */
 class ConsoleBrowserIT {
@@ -71,6 +78,8 @@ class ConsoleBrowserIT {
   @AfterEach
   void signOut() {
     browser.manage().deleteAllCookies();
+    // Reading the log empties it of the refusals that this test provoked.
+    browser.manage().logs().get(LogType.BROWSER);
   }
 
   @AfterAll
@@ -139,6 +148,162 @@ class ConsoleBrowserIT {
     assertThat(browser.getCurrentUrl()).contains("maxAttempts=7");
     assertThat(find(By.tagName("body")).getCssValue("background-color")).isNotEqualTo(background);
     assertNoComplaints();
+  }
+
+  @Test
+  void formsThatWereOpenedEarlierLeaveAColleaguesChangesAlone() {
+    String queue = queueWithJobs();
+    String rest = "/v1/queues/" + queue;
+    visit("/console/queues/" + queue);
+    api.send(HttpMethod.PATCH, rest, "{\"ratePerSecond\": 9, \"breaker\": {\"enabled\": true}}");
+    awaitText(By.id("status"), "at most 9 per second");
+    find(By.name("maxInFlight")).sendKeys("4", Keys.ENTER);
+    awaitText(By.id("status"), "at most 9 per second", "at most 4 in flight");
+    assertThat(api.get(rest).at("/breaker/enabled").asBoolean()).isTrue();
+
+    String replay =
+        "/dlq/replays/"
+            + api.post(
+                    "/v1/dlq/replays",
+                    "{\"filter\": {\"queue\": \"" + queue + "\"}, \"ratePerSecond\": 0.001}")
+                .get("id");
+    visit("/console" + replay.substring("/dlq".length()));
+    api.post("/v1" + replay + "/resume", "{\"ratePerSecond\": 0.002}");
+    api.post("/v1" + replay + "/pause", "{}");
+    press("Resume");
+    awaitText(By.id("progress"), "held");
+    assertThat(api.get("/v1" + replay).get("ratePerSecond").asDouble()).isEqualTo(0.002);
+    api.post("/v1" + replay + "/cancel", "{}");
+
+    api.post(Rest.job(queue, "waiting") + "/cancel", "{}");
+    visit("/console/queues/" + queue + "/job/edit?id=waiting");
+    api.post(Rest.job(queue, "waiting") + "/replay", "{\"value\": \"theirs\"}");
+    api.post(Rest.job(queue, "waiting") + "/cancel", "{}");
+    find(By.name("value")).sendKeys("mine");
+    press("Replay");
+    awaitText(By.id("present"), "theirs");
+    assertThat(find(By.name("value")).getDomProperty("value")).isEqualTo("mine");
+
+    api.send(HttpMethod.PUT, "/v1/policies/" + queue, "{\"backoff\": \"7s\"}");
+    visit("/console/policy");
+    find(By.name("name")).sendKeys(queue, Keys.ENTER);
+    awaitText(By.id("present"), "backoff=7s");
+    visit("/console/policy?name=" + queue);
+    api.send(HttpMethod.PUT, "/v1/policies/" + queue, "{\"backoff\": \"8s\"}");
+    find(By.name("jitter")).sendKeys("none", Keys.ENTER);
+    awaitText(By.id("present"), "backoff=8s");
+    assertThat(find(By.name("name")).getDomAttribute("readonly")).isNotNull();
+  }
+
+  @Test
+  void aDoubleClickActsOnce() {
+    String queue = queueWithJobs();
+    visit("/console/dlq/replay?queue=" + queue);
+    // Unlike two clicks, which the script would merge, this makes sure that the server gets both.
+    script(
+        "const form = document.querySelector('main form'); return fetch(form.action, {method: 'POST', body: new URLSearchParams(new FormData(form))}).then(() => true)");
+    new Actions(browser).doubleClick(button("Replay 8 jobs")).perform();
+    awaitText(By.id("progress"), "of 8 jobs replayed");
+    press("Cancel");
+    browser.switchTo().alert().accept();
+
+    visit("/console/queues/" + queue + "/job?id=waiting");
+    new Actions(browser).doubleClick(button("Run now")).perform();
+    awaitText(By.id("attempts"), "Run now");
+    new Actions(browser).moveToElement(button("Cancel")).click().perform();
+    awaitText(By.id("summary"), "cancelled");
+    new Actions(browser).click().perform();
+
+    assertThat(browser.findElement(By.id("summary")).getText()).contains("cancelled");
+    assertThat(api.each("/v1/audit?queue=" + queue, "action"))
+        .containsOnlyOnce("replay.start", "job.run-now", "job.cancel")
+        .doesNotContain("job.replay");
+  }
+
+  @Test
+  void theLinkSignsInFromTheSignInPageAndBreaksNoOtherTab() {
+    browser.get(api.url("/console/sign-in"));
+    browser.get(Product.shared().consoleLink());
+    awaitText(By.tagName("h1"), "Overview");
+    String first = browser.getWindowHandle();
+    browser.switchTo().newWindow(WindowType.TAB).get(Product.shared().consoleLink());
+    awaitText(By.tagName("h1"), "Overview");
+    browser.close();
+    browser.switchTo().window(first);
+
+    press("Sign out");
+
+    awaitText(By.tagName("h1"), "Sign in");
+  }
+
+  @Test
+  void liveGoesOutWhileTheApiHangs() {
+    visit("/console");
+    script(
+        "window.fetch = (_, options) => new Promise((_, fail) => options?.signal.addEventListener('abort', fail))");
+
+    awaitText(By.id("live"), "Out of date");
+  }
+
+  @Test
+  void nothingLiesOffAPhonesScreen() {
+    String queue = queueWithJobs();
+    browser.manage().window().setSize(new Dimension(390, 800));
+    try {
+      for (String page :
+          List.of(
+              "",
+              "/queues/Q",
+              "/queues/Q/job?id=dead-0",
+              "/jobs?queue=Q",
+              "/dlq?queue=Q",
+              "/dlq/replay?queue=Q",
+              "/audit?queue=Q")) {
+        visit("/console" + page.replace("Q", queue));
+        assertThat(
+                script(
+                    "return [...document.querySelectorAll('nav a, button, .button, .badge, td')].filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.textContent).join()"))
+            .as(page)
+            .isEqualTo("");
+      }
+    } finally {
+      browser.manage().window().setSize(new Dimension(1280, 900));
+    }
+  }
+
+  /**
+   * A queue with the longest name and no worker, a waiting job, and more dead ones than a replay
+   * takes on before any has run.
+   */
+  private static String queueWithJobs() {
+    String queue = (TestServers.uniqueName() + "x".repeat(100)).substring(0, 100);
+    String jobs = "/v1/queues/" + queue + "/jobs";
+    IntStream.range(0, 8)
+        .forEach(
+            n -> api.post(jobs, "{\"id\": \"dead-" + n + "\", \"policy\": {\"maxAttempts\": 1}}"));
+    api.post(jobs, "{\"id\": \"waiting\", \"notBefore\": \"1h\"}");
+    return queue;
+  }
+
+  private void visit(String path) {
+    if (browser.manage().getCookieNamed("reprise-session") == null) {
+      browser.get(Product.shared().consoleLink());
+      awaitText(By.tagName("h1"), "Overview");
+    }
+    browser.get(api.url(path));
+  }
+
+  private WebElement button(String label) {
+    return find(By.xpath("//button[not(@disabled) and . = '" + label + "']"));
+  }
+
+  /** Tries again if a refresh replaces the button. */
+  private void press(String label) {
+    await().atMost(Rest.PATIENCE).ignoreExceptions().untilAsserted(() -> button(label).click());
+  }
+
+  private static Object script(String code) {
+    return ((JavascriptExecutor) browser).executeScript(code);
   }
 
   /** A script's error, or a breach of the content security policy, would be in this log. */

@@ -6,6 +6,8 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
@@ -17,9 +19,14 @@ import org.springframework.security.oauth2.client.registration.ClientRegistratio
 import org.springframework.security.oauth2.server.resource.InvalidBearerTokenException;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.LoginUrlAuthenticationEntryPoint;
+import org.springframework.security.web.authentication.session.NullAuthenticatedSessionStrategy;
 import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 import org.springframework.security.web.savedrequest.CookieRequestCache;
+import org.springframework.session.jdbc.PostgreSqlJdbcIndexedSessionRepositoryCustomizer;
+import org.springframework.web.servlet.FlashMap;
+import org.springframework.web.servlet.FlashMapManager;
+import org.springframework.web.servlet.support.SessionFlashMapManager;
 
 /** Sessions for the console, started with a static token or at an OpenID provider. */
 @Configuration(proxyBeanMethods = false)
@@ -37,7 +44,10 @@ class ConsoleSecurity {
     var wantedPage = new CookieRequestCache();
     wantedPage.setRequestMatcher(
         request -> request.getMethod().equals("GET") && request.getServletPath().startsWith(HOME));
-    http.csrf(csrf -> csrf.csrfTokenRepository(new CookieCsrfTokenRepository()))
+    // The CSRF token outlasts a sign-in, or signing in would break the forms of other tabs.
+    http.csrf(csrf ->
+            csrf.csrfTokenRepository(new CookieCsrfTokenRepository())
+                .sessionAuthenticationStrategy(new NullAuthenticatedSessionStrategy()))
         .requestCache(cache -> cache.requestCache(wantedPage))
         .authorizeHttpRequests(paths ->
             paths
@@ -71,6 +81,27 @@ class ConsoleSecurity {
           oidc.loginPage(SIGN_IN).defaultSuccessUrl(HOME).failureHandler(ConsoleSecurity::refuse));
     }
     return http.build();
+  }
+
+  /** Two requests of one session may add the same attribute at once. */
+  @Bean
+  PostgreSqlJdbcIndexedSessionRepositoryCustomizer sessionUpserts() {
+    return new PostgreSqlJdbcIndexedSessionRepositoryCustomizer();
+  }
+
+  /** A form that is sent twice leads to one page, so an earlier notice would show up much later. */
+  @Bean
+  FlashMapManager flashMapManager() {
+    return new SessionFlashMapManager() {
+      @Override
+      protected void updateFlashMaps(
+          List<FlashMap> notices, HttpServletRequest request, HttpServletResponse response) {
+        super.updateFlashMaps(
+            new ArrayList<>(notices.subList(Math.max(0, notices.size() - 1), notices.size())),
+            request,
+            response);
+      }
+    };
   }
 
   private static void refuse(

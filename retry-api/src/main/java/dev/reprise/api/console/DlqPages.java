@@ -1,27 +1,38 @@
 package dev.reprise.api.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.api.access.Caller;
+import dev.reprise.api.access.Role;
 import dev.reprise.api.dlq.BulkRequest;
 import dev.reprise.api.dlq.Discards;
 import dev.reprise.api.dlq.DlqReads;
 import dev.reprise.api.dlq.Exports;
+import dev.reprise.api.dlq.RepeatedCalls;
+import dev.reprise.api.dlq.ReplayControls;
+import dev.reprise.api.dlq.ReplayPreview;
 import dev.reprise.api.dlq.ReplayRequest;
 import dev.reprise.api.dlq.ReplayStarts;
 import dev.reprise.api.http.Bytes;
 import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.HeaderJson;
 import dev.reprise.api.http.Paging;
+import dev.reprise.api.http.Versions;
 import dev.reprise.api.job.Filter;
 import dev.reprise.api.limit.Export;
 import dev.reprise.api.policy.Policies;
 import dev.reprise.api.policy.PolicyJson;
+import dev.reprise.policy.InvalidFieldException;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -36,38 +47,21 @@ import tools.jackson.databind.json.JsonMapper;
 @Controller
 @RequestMapping("/console/dlq")
 final class DlqPages {
-  /** The form that starts a replay. A box that is not ticked is not sent. */
-  record ReplayForm(
-      @Nullable Double ratePerSecond,
-      @Nullable Boolean autoPause,
-      @Nullable String policy,
-      @Nullable String removeHeader,
-      @Nullable String headerName,
-      @Nullable String headerValue) {
-
-    ReplayRequest toRequest(Filter filter) {
-      return new ReplayRequest(
-          filter,
-          ratePerSecond,
-          false,
-          autoPause != null,
-          Fields.optional(policy, PolicyJson::named),
-          Fields.optional(removeHeader, List::of),
-          headerName == null && headerValue == null
-              ? null
-              : List.of(
-                  new HeaderJson(headerName, Bytes.ofText(requireNonNullElse(headerValue, "")))));
-    }
-  }
-
   private final DlqReads dead;
   private final ReplayStarts starts;
   private final Discards discards;
   private final Exports exports;
   private final Policies policies;
+  private final ReplayControls replays;
 
   DlqPages(
-      DlqReads dead, ReplayStarts starts, Discards discards, Exports exports, Policies policies) {
+      DlqReads dead,
+      ReplayStarts starts,
+      Discards discards,
+      Exports exports,
+      Policies policies,
+      ReplayControls replays) {
+    this.replays = replays;
     this.dead = dead;
     this.starts = starts;
     this.discards = discards;
@@ -106,37 +100,111 @@ final class DlqPages {
   }
 
   @GetMapping("/replay")
-  String dryRun(Caller caller, Filter filter, Model model) {
-    model.addAttribute(
-        "preview",
-        starts.preview(caller, new ReplayRequest(filter, null, true, null, null, null, null)));
-    model.addAttribute("selection", JsonMapper.shared().convertValue(filter, Map.class));
-    model.addAttribute("samples", dead.list(caller, filter, new Paging(3, null)).items());
-    model.addAttribute(
-        "policies", policies.list(caller, new Paging(Paging.MAX_LIMIT, null)).items());
-    return "dry-run";
+  String dryRun(
+      Caller caller, Filter filter, @RequestParam @Nullable String selection, Model model) {
+    return dryRun(
+        caller, new ReplayRequest(filter, selection, null, true, null, null, null, null), model);
   }
 
+  /** With {@code check}, makes the dry run again with the form's policy and headers. */
   @PostMapping("/replay")
-  String replay(Caller caller, Filter filter, ReplayForm form) {
-    return "redirect:/console/replays/" + starts.start(caller, form.toRequest(filter)).id();
+  String replay(
+      Caller caller,
+      Filter filter,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      Model model,
+      RedirectAttributes next) {
+    var form = new SentForm(request);
+    String selection = selection(caller, form);
+    Here.showAgain(
+        "/console/dlq/replay?selection=" + URLEncoder.encode(selection, UTF_8), request, model);
+    try {
+      ReplayRequest replay = replayRequest(filter, selection, form);
+      if (form.ticked("check")) {
+        return dryRun(caller, replay, model);
+      }
+      return "redirect:/console/replays/"
+          + starts.start(caller, replay, "replay " + Versions.digest(selection)).id();
+    } catch (InvalidFieldException e) {
+      EveryPage.refuse(model, response, HttpStatus.BAD_REQUEST, e.field(), e.getMessage());
+      return dryRun(caller, filter, selection, model);
+    } catch (RepeatedCalls.KeyInUseException _) {
+      next.addFlashAttribute(
+          "warning", "That dry run has already started a replay, with other settings.");
+      return "redirect:/console/replays";
+    }
   }
 
   @PostMapping("/discard")
   String discard(
       Caller caller,
       Filter filter,
-      @RequestParam @Nullable Boolean all,
+      HttpServletRequest request,
       @ModelAttribute(binding = false) Show show,
       RedirectAttributes next) {
-    long discarded = discards.discard(caller, new BulkRequest(filter, false, all)).matched();
+    String selection = selection(caller, new SentForm(request));
+    long discarded =
+        discards
+            .discard(
+                caller,
+                new BulkRequest(filter, selection, false, null),
+                "discard " + Versions.digest(selection))
+            .matched();
     next.addFlashAttribute("notice", "Discarded " + show.jobs(discarded) + ".");
     return "redirect:/console/dlq";
   }
 
   @Export
   @GetMapping("/dead-jobs.jsonl")
-  void export(Caller caller, Filter filter, HttpServletResponse response) throws IOException {
-    exports.export(caller, filter, response);
+  void export(
+      Caller caller,
+      Filter filter,
+      @RequestParam @Nullable String selection,
+      HttpServletResponse response)
+      throws IOException {
+    exports.export(caller, filter, selection, response);
+  }
+
+  private String dryRun(Caller caller, ReplayRequest request, Model model) {
+    ReplayPreview preview = starts.preview(caller, request);
+    List<String> queues = preview.types().stream().map(ReplayPreview.TypeCount::queue).toList();
+    model.addAttribute("preview", preview);
+    model.addAttribute("fields", JsonMapper.shared().convertValue(preview.filter(), Map.class));
+    model.addAttribute("group", dead.group(caller, preview.filter()).orElse(null));
+    model.addAttribute("samples", dead.latest(caller, preview.selection(), 3));
+    model.addAttribute(
+        "others",
+        replays.list(caller, new Paging(null, null)).items().stream()
+            .filter(replay ->
+                replay.endedAt() == null && !Collections.disjoint(replay.queues(), queues))
+            .toList());
+    model.addAttribute(
+        "policies", policies.list(caller, new Paging(Paging.MAX_LIMIT, null)).items());
+    return "dry-run";
+  }
+
+  private static String selection(Caller caller, SentForm form) {
+    caller.requireSomewhere(Role.OPERATOR);
+    return Fields.required("selection", form.text("selection"));
+  }
+
+  private static ReplayRequest replayRequest(Filter filter, String selection, SentForm form) {
+    String name = form.text("headerName");
+    String value = form.text("headerValue");
+    if (name == null && value != null) {
+      throw new InvalidFieldException("headerName", "is required to set a header's value");
+    }
+    return new ReplayRequest(
+        filter,
+        selection,
+        form.decimal("ratePerSecond"),
+        false,
+        form.ticked("autoPause"),
+        Fields.optional(form.text("policy"), PolicyJson::named),
+        Fields.optional(form.text("removeHeader"), List::of),
+        name == null
+            ? null
+            : List.of(new HeaderJson(name, Bytes.ofText(requireNonNullElse(value, "")))));
   }
 }

@@ -55,6 +55,32 @@ public record EditForm(String value, boolean base64, String headers) {
         policy);
   }
 
+  /** Refuses a value that was JSON and is no longer, which is most likely a slip. */
+  void requireStillJson(EditForm before) {
+    if (base64
+        || before.base64
+        || !before.value.stripLeading().matches("(?s)[{\\[].*")
+        || jsonError(before.value) != null) {
+      return;
+    }
+    String error = jsonError(value);
+    if (error != null) {
+      throw new InvalidFieldException(
+          "value", "was JSON, and now " + error + "; mend it, or tick the box to send it as it is");
+    }
+  }
+
+  private static @Nullable String jsonError(String text) {
+    try {
+      return JsonMapper.shared().readTree(text).isMissingNode() ? "is empty" : null;
+    } catch (JacksonException e) {
+      var at = e.getLocation();
+      return at == null
+          ? "is not"
+          : "breaks at line %d, column %d".formatted(at.getLineNr(), at.getColumnNr());
+    }
+  }
+
   private List<HeaderJson> parseHeaders(JsonMapper json) {
     try {
       return headers.isBlank()

@@ -20,6 +20,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.InitBinder;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** What all pages share: who is signed in, the helpers for templates, and the handling of forms. */
 @ControllerAdvice(basePackageClasses = EveryPage.class)
@@ -27,6 +28,9 @@ import org.springframework.web.server.ResponseStatusException;
 final class EveryPage {
   /** A page that refreshes itself is never idle, so a session also has a longest life. */
   private static final Duration LONGEST_SESSION = Duration.ofHours(12);
+
+  /** Why a form was not carried out. */
+  public record Refusal(@Nullable String field, String message) {}
 
   private final Callers callers;
   private final Database database;
@@ -71,19 +75,45 @@ final class EveryPage {
     problems.render(error, request, response);
   }
 
-  /** Runs the work, and gives false if its input was bad. The page then shows why by its form. */
+  /** Runs the work, and gives false if its input or its target ruled it out. The page says why. */
   static boolean accepts(Model model, HttpServletResponse response, Runnable work) {
     try {
       work.run();
       return true;
     } catch (InvalidFieldException e) {
-      refuse(model, response, e);
-      return false;
+      refuse(model, response, HttpStatus.BAD_REQUEST, e.field(), e.getMessage());
+    } catch (ResponseStatusException e) {
+      refuse(model, response, HttpStatus.CONFLICT, null, conflict(e));
+    }
+    return false;
+  }
+
+  static void refuse(
+      Model model,
+      HttpServletResponse response,
+      HttpStatus status,
+      @Nullable String field,
+      @Nullable String why) {
+    response.setStatus(status.value());
+    model.addAttribute("invalid", new Refusal(field, String.valueOf(why)));
+  }
+
+  /** Runs a button's action, and tells the next page how it went. A second click is no error. */
+  static void press(RedirectAttributes next, @Nullable String notice, Runnable action) {
+    try {
+      action.run();
+      next.addFlashAttribute("notice", notice);
+    } catch (ResponseStatusException e) {
+      next.addFlashAttribute("warning", conflict(e) + ". Nothing more was done.");
     }
   }
 
-  static void refuse(Model model, HttpServletResponse response, InvalidFieldException why) {
-    response.setStatus(HttpStatus.BAD_REQUEST.value());
-    model.addAttribute("invalid", why);
+  /** The reason, if it is that the target has changed. Throws any other refusal on. */
+  private static String conflict(ResponseStatusException refusal) {
+    if (refusal.getStatusCode() != HttpStatus.CONFLICT
+        && refusal.getStatusCode() != HttpStatus.PRECONDITION_FAILED) {
+      throw refusal;
+    }
+    return String.valueOf(refusal.getReason());
   }
 }

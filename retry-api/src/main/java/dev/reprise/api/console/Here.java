@@ -8,14 +8,39 @@ import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.ui.Model;
 
 /** Makes links that keep the present page's parameters. All of a page's state is in those. */
 public final class Here {
   private final HttpServletRequest request;
 
+  private final String path;
+
   Here(HttpServletRequest request) {
+    this(request, request.getRequestURI());
+  }
+
+  private Here(HttpServletRequest request, String path) {
     this.request = request;
+    this.path = path;
+  }
+
+  /** For a page that is shown again in answer to one of its forms. */
+  static void showAgain(String path, HttpServletRequest request, Model model) {
+    model.addAttribute("here", new Here(request, request.getContextPath() + path));
+    model.addAttribute("address", request.getContextPath() + path);
+  }
+
+  /** What was typed in a field if its form was just sent to this action, and else the default. */
+  public String typed(String action, String name, @Nullable Object otherwise) {
+    boolean sent = isForm() && request.getRequestURI().endsWith("/" + action);
+    return Objects.toString(sent ? request.getParameter(name) : otherwise, "");
+  }
+
+  private boolean isForm() {
+    return request.getMethod().equals("POST");
   }
 
   /** This page with one parameter changed or, with null, taken off; from its first item. */
@@ -26,7 +51,7 @@ public final class Here {
     } else {
       parameters.put(name, value.toString());
     }
-    return link(request.getRequestURI(), parameters);
+    return link(path, parameters);
   }
 
   /** Another page with this one's parameters. */
@@ -44,7 +69,9 @@ public final class Here {
   /** The parameters that have a value, but for the place in a list. */
   public Map<String, String> parameters() {
     Map<String, String> parameters = new LinkedHashMap<>();
-    request.getParameterMap().forEach((name, values) -> parameters.put(name, values[0]));
+    if (!isForm()) {
+      request.getParameterMap().forEach((name, values) -> parameters.put(name, values[0]));
+    }
     parameters.values().removeIf(String::isBlank);
     parameters.keySet().removeAll(List.of("cursor", "_csrf"));
     return parameters;

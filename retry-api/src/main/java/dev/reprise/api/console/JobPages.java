@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
+import dev.reprise.api.dlq.JobReplays;
 import dev.reprise.api.http.Bytes;
 import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.Page;
@@ -38,6 +39,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 @RequestMapping("/console")
 final class JobPages {
   static final String JOB = "/queues/{queue}/job";
+  static final String BACK = "redirect:/console" + JOB;
   private static final int ATTEMPTS_SHOWN = 25;
 
   /** How long a search goes on through short pages before it shows what it has. */
@@ -45,8 +47,10 @@ final class JobPages {
 
   private final JobReads jobs;
   private final JobActions actions;
+  private final JobReplays replays;
 
-  JobPages(JobReads jobs, JobActions actions) {
+  JobPages(JobReads jobs, JobActions actions, JobReplays replays) {
+    this.replays = replays;
     this.jobs = jobs;
     this.actions = actions;
   }
@@ -90,8 +94,16 @@ final class JobPages {
     model.addAttribute("detail", detail);
     model.addAttribute(
         "value", Fields.optional(detail.value(), value -> ValueView.of(value, form)));
-    model.addAttribute("attempts", attempts);
-    model.addAttribute("earlier", after > 0 && attempts.size() == ATTEMPTS_SHOWN ? after : null);
+    boolean earlier = after > 0 && attempts.size() == ATTEMPTS_SHOWN;
+    model.addAttribute(
+        "timeline", TimelineEntry.merge(attempts, jobs.actions(caller, queue, id), !earlier));
+    model.addAttribute("earlier", earlier ? after : null);
+    if (detail.job().editedAt() != null && !detail.job().redacted()) {
+      JobReplays.OriginalJob original = replays.original(caller, queue, id);
+      model.addAttribute("original", original);
+      model.addAttribute(
+          "originalValue", Fields.optional(original.value(), value -> ValueView.of(value, form)));
+    }
     return "job";
   }
 
@@ -109,20 +121,26 @@ final class JobPages {
   @PostMapping(JOB + "/cancel")
   String cancel(
       Caller caller, @PathVariable String queue, @RequestParam String id, RedirectAttributes next) {
-    return backTo(actions.cancel(caller, queue, id), "The job is cancelled.", next);
+    EveryPage.press(next, "Cancelled.", () -> actions.cancel(caller, queue, id, null));
+    next.addAttribute("id", id);
+    return BACK;
   }
 
   @PostMapping(JOB + "/run-now")
   String runNow(
-      Caller caller, @PathVariable String queue, @RequestParam String id, RedirectAttributes next) {
-    return backTo(actions.runNow(caller, queue, id), "The job is due now.", next);
+      Caller caller,
+      @PathVariable String queue,
+      @RequestParam String id,
+      @RequestParam @Nullable String version,
+      RedirectAttributes next) {
+    EveryPage.press(next, "Its wait was ended.", () -> actions.runNow(caller, queue, id, version));
+    next.addAttribute("id", id);
+    return BACK;
   }
 
-  static String backTo(JobDetail job, String notice, RedirectAttributes next) {
-    next.addAttribute("queue", job.job().queue())
-        .addAttribute("id", job.job().id())
-        .addFlashAttribute("notice", notice);
-    return "redirect:/console" + JOB;
+  static String backTo(JobDetail job, RedirectAttributes next) {
+    next.addAttribute("queue", job.job().queue()).addAttribute("id", job.job().id());
+    return BACK;
   }
 
   /** Joins short pages, which a filter with no index can give. */

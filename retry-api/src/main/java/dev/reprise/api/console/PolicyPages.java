@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.reprise.api.access.Caller;
+import dev.reprise.api.access.Role;
 import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.Paging;
+import dev.reprise.api.http.Versions;
 import dev.reprise.api.job.Wording;
 import dev.reprise.api.policy.Policies;
+import dev.reprise.api.policy.PolicyJson;
 import dev.reprise.policy.Wait;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -15,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -51,28 +55,45 @@ final class PolicyPages {
       Model model,
       HttpServletResponse response) {
     boolean stored = name != null && request.getParameterMap().size() == 1;
-    model.addAttribute("stored", stored);
-    return editor(
-        caller,
-        name,
-        stored ? PolicyForm.of(policies.get(caller, requireNonNull(name))) : typed,
-        model,
-        response);
+    if (!stored) {
+      return editor(caller, name, request.getParameter("version"), typed, model, response);
+    }
+    PolicyJson policy = policies.get(caller, requireNonNull(name));
+    return editor(caller, name, Versions.of(policy), PolicyForm.of(policy), model, response);
   }
 
+  /** Replaces the version that the form was opened with or, without one, creates a policy. */
   @PostMapping("/policy")
   String save(
       Caller caller,
       @RequestParam @Nullable String name,
+      @RequestParam @Nullable String version,
       PolicyForm typed,
       Model model,
       HttpServletResponse response,
       RedirectAttributes next) {
+    caller.requireEverywhere(Role.ADMIN);
     if (!EveryPage.accepts(
         model,
         response,
-        () -> policies.put(caller, Fields.required("name", name), typed.toJson()))) {
-      return editor(caller, name, typed, model, response);
+        () ->
+            policies.put(
+                caller, Fields.required("name", name), typed.toJson(), version, version == null))) {
+      if (response.getStatus() != HttpStatus.CONFLICT.value()) {
+        return editor(caller, name, version, typed, model, response);
+      }
+      PolicyJson present = policies.find(caller, requireNonNull(name)).orElse(null);
+      // A form that was sent twice finds its own work.
+      if (present == null || !present.text().equals(typed.toJson().text())) {
+        model.addAttribute("present", present);
+        return editor(
+            caller,
+            name,
+            version == null ? null : Fields.optional(present, Versions::of),
+            typed,
+            model,
+            response);
+      }
     }
     next.addFlashAttribute(
         "notice", "Saved " + name + ". Jobs that were accepted before keep their copies.");
@@ -80,18 +101,25 @@ final class PolicyPages {
   }
 
   @PostMapping("/policy/delete")
-  String delete(Caller caller, @RequestParam String name, RedirectAttributes next) {
-    policies.delete(caller, name);
-    next.addFlashAttribute("notice", "Deleted " + name + ".");
+  String delete(
+      Caller caller,
+      @RequestParam String name,
+      @RequestParam @Nullable String version,
+      RedirectAttributes next) {
+    caller.requireEverywhere(Role.ADMIN);
+    EveryPage.press(
+        next, "Deleted " + name + ".", () -> policies.deleteIfPresent(caller, name, version));
     return "redirect:/console/policies";
   }
 
   private String editor(
       Caller caller,
       @Nullable String name,
+      @Nullable String version,
       PolicyForm form,
       Model model,
       HttpServletResponse response) {
+    model.addAttribute("version", version);
     model.addAttribute("name", name);
     model.addAttribute("policyForm", form);
     EveryPage.accepts(model, response, () -> plot(policies.preview(caller, form.toJson()), model));
@@ -111,9 +139,7 @@ final class PolicyPages {
     model.addAttribute("preview", preview);
     model.addAttribute(
         "total",
-        range(
-            preview.waits().stream().mapToLong(Wait::minMs).sum(),
-            preview.waits().stream().mapToLong(Wait::maxMs).sum()));
+        range(preview.waits().stream().mapToLong(Wait::minMs).sum(), preview.maxTotalMs()));
     model.addAttribute(
         "schedule",
         Chart.of(

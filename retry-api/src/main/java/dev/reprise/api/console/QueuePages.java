@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.reprise.api.access.Caller;
+import dev.reprise.api.access.Role;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
 import dev.reprise.api.http.Problems;
@@ -13,6 +14,8 @@ import dev.reprise.api.queue.QueueView;
 import dev.reprise.api.queue.Queues;
 import dev.reprise.store.control.Activity;
 import dev.reprise.store.control.Counts;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -31,15 +34,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 final class QueuePages {
   private static final Paging ALL = new Paging(Paging.MAX_LIMIT, null);
 
-  /** The form of a queue's limits. A box that is not ticked is not sent. */
-  record Limits(
-      @Nullable Double ratePerSecond,
-      @Nullable Integer maxInFlight,
-      @Nullable Boolean enabled,
-      @Nullable Double failureRatio,
-      @Nullable Integer minAttempts,
-      @Nullable Double probesPerSecond,
-      @Nullable Integer rampSeconds) {}
+  private static final String BACK = "redirect:/console/queues/{queue}";
 
   private final Queues queues;
   private final Policies policies;
@@ -79,6 +74,10 @@ final class QueuePages {
             .toList(),
         model);
     model.addAttribute("page", page);
+    Map<String, LatestAttempts> latest = latest(caller, page.items(), show);
+    model.addAttribute("latestOf", latest);
+    model.addAttribute(
+        "latest", latest.values().stream().reduce(LatestAttempts.NONE, LatestAttempts::plus));
     model.addAttribute("unused", page.items().stream().allMatch(queue -> queue.types().isEmpty()));
     model.addAttribute(
         "counts", page.items().stream().map(QueueView::counts).reduce(Counts.NONE, Counts::plus));
@@ -103,6 +102,8 @@ final class QueuePages {
     period.plot(
         requireNonNull(activity(caller, List.of(view.name()), period).get(view.name())), model);
     model.addAttribute("q", view);
+    model.addAttribute("latest", latest(caller, List.of(view), show).get(view.name()));
+    model.addAttribute("errors", queues.retryErrors(caller, queue));
     model.addAttribute("policies", policies.list(caller, ALL).items());
     return "queue";
   }
@@ -115,41 +116,68 @@ final class QueuePages {
       RedirectAttributes next) {
     var patch = new QueuePatch();
     patch.setPaused(paused);
-    return change(
-        caller, queue, patch, paused ? "Paused. No new attempts will start." : "Resumed.", next);
+    queues.change(caller, queue, patch, null);
+    next.addFlashAttribute("notice", paused ? "You paused the queue." : "You resumed the queue.");
+    return BACK;
   }
 
-  @PostMapping("/console/queues/{queue}/limits")
-  String limit(Caller caller, @PathVariable String queue, Limits form, RedirectAttributes next) {
-    var patch = new QueuePatch();
-    patch.setRatePerSecond(form.ratePerSecond());
-    patch.setMaxInFlight(form.maxInFlight());
-    patch.setBreaker(
-        new QueuePatch.BreakerPatch(
-            form.enabled() != null,
-            form.failureRatio(),
-            form.minAttempts(),
-            form.probesPerSecond(),
-            form.rampSeconds()));
-    return change(caller, queue, patch, "The limits are saved.", next);
-  }
-
-  @PostMapping("/console/queues/{queue}/policy")
-  String choosePolicy(
+  /** Sends on only the fields that the user changed, so that a colleague's changes stay. */
+  @PostMapping({"/console/queues/{queue}/limits", "/console/queues/{queue}/policy"})
+  String save(
       Caller caller,
       @PathVariable String queue,
-      @RequestParam @Nullable String policy,
+      @ModelAttribute(binding = false) Show show,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      Model model,
       RedirectAttributes next) {
-    var patch = new QueuePatch();
-    patch.setPolicy(policy);
-    return change(caller, queue, patch, "Saved. It applies to jobs that arrive from now on.", next);
+    String name = caller.require(Role.OPERATOR, queue);
+    var form = new SentForm(request);
+    if (!EveryPage.accepts(
+        model, response, () -> queues.change(caller, name, changes(form), null))) {
+      Here.showAgain("/console/queues/" + name, request, model);
+      return queue(caller, name, null, show, model);
+    }
+    next.addFlashAttribute(
+        "notice",
+        form.changed("policy")
+            ? "Saved. It applies to jobs that arrive from now on."
+            : "Your changes are saved.");
+    return BACK;
   }
 
-  private String change(
-      Caller caller, String queue, QueuePatch patch, String notice, RedirectAttributes next) {
-    queues.change(caller, queue, patch);
-    next.addFlashAttribute("notice", notice);
-    return "redirect:/console/queues/{queue}";
+  private static QueuePatch changes(SentForm form) {
+    var patch = new QueuePatch();
+    if (form.changed("policy")) {
+      patch.setPolicy(form.text("policy"));
+    }
+    if (form.changed("ratePerSecond")) {
+      patch.setRatePerSecond(form.decimal("ratePerSecond"));
+    }
+    if (form.changed("maxInFlight")) {
+      patch.setMaxInFlight(form.whole("maxInFlight"));
+    }
+    var breaker =
+        new QueuePatch.BreakerPatch(
+            form.ifChanged("enabled", form::ticked),
+            form.ifChanged("failureRatio", form::decimal),
+            form.ifChanged("minAttempts", form::whole),
+            form.ifChanged("probesPerSecond", form::decimal),
+            form.ifChanged("rampSeconds", form::whole));
+    if (!breaker.equals(new QueuePatch.BreakerPatch(null, null, null, null, null))) {
+      patch.setBreaker(breaker);
+    }
+    return patch;
+  }
+
+  private Map<String, LatestAttempts> latest(Caller caller, List<QueueView> views, Show show) {
+    var minutes =
+        activity(caller, views.stream().map(QueueView::name).toList(), Period.of(null, show.now()));
+    return views.stream()
+        .collect(
+            toMap(
+                QueueView::name,
+                view -> LatestAttempts.of(view, requireNonNull(minutes.get(view.name())))));
   }
 
   private Map<String, List<Activity>> activity(Caller caller, List<String> names, Period period) {

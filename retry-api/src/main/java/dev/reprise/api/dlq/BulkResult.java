@@ -1,8 +1,15 @@
 package dev.reprise.api.dlq;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The outcome of a bulk discard or cancel.
  *
  * @param matched the jobs that were changed, or in a dry run would be
+ * @param selection of a dry run: stands for just the jobs that it counted
  */
-public record BulkResult(boolean dryRun, long matched) {}
+public record BulkResult(
+    boolean dryRun,
+    long matched,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String selection) {}

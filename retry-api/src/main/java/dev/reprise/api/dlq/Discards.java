@@ -1,14 +1,13 @@
 package dev.reprise.api.dlq;
 
 import dev.reprise.api.access.Caller;
-import dev.reprise.api.access.Role;
 import dev.reprise.api.audit.Audit;
 import dev.reprise.store.Database;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.job.Deletions;
 import dev.reprise.store.search.JobFilter;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Deletes dead jobs for good. */
@@ -21,9 +20,16 @@ public final class Discards {
   private final DeadJobs dead;
   private final Deletions deletions;
   private final Audit audit;
+  private final RepeatedCalls calls;
 
   Discards(
-      Database database, Selections selections, DeadJobs dead, Deletions deletions, Audit audit) {
+      Database database,
+      Selections selections,
+      DeadJobs dead,
+      Deletions deletions,
+      Audit audit,
+      RepeatedCalls calls) {
+    this.calls = calls;
     this.database = database;
     this.selections = selections;
     this.dead = dead;
@@ -32,25 +38,41 @@ public final class Discards {
   }
 
   /** Jobs that die meanwhile are kept. One that is cut short can be repeated. */
-  public BulkResult discard(Caller caller, BulkRequest request) {
-    JobFilter filter = selections.dead(caller, Role.OPERATOR, request.selection());
-    var shown = selections.shown(request.selection());
-    request.checkConfirmed(shown.propertyNames());
-    long matched =
-        database.read(now -> dead.count(filter)).stream().mapToLong(DeadJobs.Count::jobs).sum();
+  public BulkResult discard(Caller caller, BulkRequest request, @Nullable String key) {
+    record Counted(Selection selection, long jobs) {}
+    Counted counted =
+        database.read(now -> {
+          Selection selection = selections.dead(caller, request.filter(), request.selection(), now);
+          JobFilter filter = selection.resolve(caller);
+          request.checkConfirmed(selections.shown(selection.filter()).propertyNames());
+          return new Counted(
+              selection, dead.count(filter).stream().mapToLong(DeadJobs.Count::jobs).sum());
+        });
+    Selection selection = counted.selection();
     if (request.isDryRun()) {
-      return new BulkResult(true, matched);
+      return new BulkResult(true, counted.jobs(), selection.encode());
     }
-    // Recorded first, because the deletions take many transactions.
-    audit.record(
-        caller,
-        "dlq.discard",
-        Selections.onlyQueue(filter.queues()),
-        null,
-        Map.of("filter", shown, "matched", matched));
-    var discarded = new AtomicLong();
-    dead.forEachPage(
-        filter, PAGE, page -> discarded.addAndGet(database.write(now -> deletions.discard(page))));
-    return new BulkResult(false, discarded.get());
+    long discarded =
+        calls.inSteps(
+            RepeatedCalls.key(caller, key, "dlq.discard", request),
+            selection,
+            () ->
+                audit.record(
+                    caller,
+                    "dlq.discard",
+                    Selections.onlyQueue(selection.resolve(caller).queues()),
+                    null,
+                    Map.of(
+                        "filter", selections.shown(selection.filter()), "matched", counted.jobs())),
+            (first, transaction) -> {
+              JobFilter filter = first.resolve(caller);
+              dead.forEachPage(
+                  filter,
+                  PAGE,
+                  page ->
+                      transaction.accept(
+                          () -> deletions.discard(dead.lockUnchanged(filter, page))));
+            });
+    return new BulkResult(false, discarded, null);
   }
 }

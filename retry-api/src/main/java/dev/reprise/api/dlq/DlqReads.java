@@ -11,6 +11,8 @@ import dev.reprise.store.Database;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.search.JobFilter;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -20,7 +22,7 @@ import org.springframework.stereotype.Component;
 /** Lists and groups dead jobs. A filter's times are those of death. */
 @Component
 public final class DlqReads {
-  private static final DeadJobs.Rank TOP = new DeadJobs.Rank(Long.MAX_VALUE, 0);
+  static final DeadJobs.Rank TOP = new DeadJobs.Rank(Long.MAX_VALUE, 0);
 
   /** The bound on digits keeps a time within what Postgres can hold. */
   private static final Pattern CURSOR = Pattern.compile("(\\d{1,17}) (-?\\d{1,19})");
@@ -71,6 +73,23 @@ public final class DlqReads {
           reads.views(caller, page.map(DeadJobs.Group::sample).items(), now).iterator();
       return page.map(group -> GroupView.of(group, samples.next()));
     });
+  }
+
+  /** The group that the filter names, while it has jobs that match. */
+  public Optional<GroupView> group(Caller caller, Filter filter) {
+    return filter.group() == null
+        ? Optional.empty()
+        : groups(caller, filter, new Paging(1, null)).items().stream().findFirst();
+  }
+
+  /** The latest few deaths of a dry run's selection. */
+  public List<JobView> latest(Caller caller, String selection, int limit) {
+    JobFilter filter = selections.dead(caller, null, selection).resolve(caller);
+    return database.read(now ->
+        reads.views(
+            caller,
+            dead.latest(filter, null, limit).stream().map(DeadJobs.Death::serial).toList(),
+            now));
   }
 
   private static <K> Function<String, K> pair(BiFunction<Long, Long, K> key) {

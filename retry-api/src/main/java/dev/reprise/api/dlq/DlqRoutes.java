@@ -9,11 +9,14 @@ import dev.reprise.api.limit.Export;
 import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -46,23 +49,33 @@ final class DlqRoutes {
     return reads.groups(caller, filter, paging);
   }
 
-  @Operation(summary = "Stream dead jobs with their bytes, as JSON Lines")
+  @Operation(summary = "Stream dead jobs with their bytes and histories, as JSON Lines")
   @Export
   @GetMapping("/dlq/export")
-  void exportDeadJobs(Caller caller, @ParameterObject Filter filter, HttpServletResponse response)
+  void exportDeadJobs(
+      Caller caller,
+      @ParameterObject Filter filter,
+      @RequestParam @Nullable String selection,
+      HttpServletResponse response)
       throws IOException {
-    exports.export(caller, filter, response);
+    exports.export(caller, filter, selection, response);
   }
 
   @Operation(summary = "Delete dead jobs for good")
   @PostMapping("/dlq/discard")
-  BulkResult discardDeadJobs(Caller caller, @RequestBody BulkRequest request) {
-    return discards.discard(caller, request);
+  BulkResult discardDeadJobs(
+      Caller caller,
+      @RequestBody BulkRequest request,
+      @RequestHeader(name = RepeatedCalls.HEADER, required = false) @Nullable String key) {
+    return discards.discard(caller, request, key);
   }
 
-  @Operation(summary = "Cancel the unfinished jobs that match a filter")
+  @Operation(summary = "Cancel the unfinished jobs that match a filter or a selection")
   @PostMapping("/jobs/cancel")
-  BulkResult cancelJobs(Caller caller, @RequestBody BulkRequest request) {
-    return cancellations.cancel(caller, request);
+  BulkResult cancelJobs(
+      Caller caller,
+      @RequestBody BulkRequest request,
+      @RequestHeader(name = RepeatedCalls.HEADER, required = false) @Nullable String key) {
+    return cancellations.cancel(caller, request, key);
   }
 }

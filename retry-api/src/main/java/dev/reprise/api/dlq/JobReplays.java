@@ -9,11 +9,14 @@ import dev.reprise.api.http.Bytes;
 import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.HeaderJson;
 import dev.reprise.api.http.Problems;
+import dev.reprise.api.http.Versions;
 import dev.reprise.api.job.JobDetail;
 import dev.reprise.api.job.JobReads;
 import dev.reprise.api.limit.PayloadMemory;
 import dev.reprise.api.policy.PolicyJson;
 import dev.reprise.store.Database;
+import dev.reprise.store.action.JobActionLog;
+import dev.reprise.store.action.JobLocks;
 import dev.reprise.store.job.Job;
 import dev.reprise.store.job.Jobs;
 import dev.reprise.store.replay.Edit;
@@ -24,6 +27,7 @@ import dev.reprise.wire.Names;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -51,6 +55,9 @@ public final class JobReplays {
   private final Rewrites rewrites;
   private final Audit audit;
   private final PayloadMemory memory;
+  private final JobLocks locks;
+  private final JobActionLog actions;
+  private final RepeatedCalls calls;
 
   JobReplays(
       Database database,
@@ -59,7 +66,13 @@ public final class JobReplays {
       Replays replays,
       Rewrites rewrites,
       Audit audit,
-      PayloadMemory memory) {
+      PayloadMemory memory,
+      JobLocks locks,
+      JobActionLog actions,
+      RepeatedCalls calls) {
+    this.calls = calls;
+    this.actions = actions;
+    this.locks = locks;
     this.database = database;
     this.reads = reads;
     this.jobs = jobs;
@@ -70,23 +83,38 @@ public final class JobReplays {
   }
 
   /** Gives the job as it then is. Mending an invalid job may have changed its queue and id. */
-  public JobDetail replay(Caller caller, String queue, String id, JobEdit changes) {
+  public JobDetail replay(
+      Caller caller,
+      String queue,
+      String id,
+      JobEdit changes,
+      @Nullable String ifMatch,
+      @Nullable String key) {
     long serial = reads.serial(caller, Role.OPERATOR, queue, id);
     Edit edit = changes.toEdit();
     replays.check(edit);
+    var call = RepeatedCalls.key(caller, key, "job.replay", List.of(serial, changes));
     try {
       Job job =
           database.write(now -> {
-            if (!replays.replay(serial, edit, other -> caller.may(Role.OPERATOR, other), now)) {
-              throw Problems.conflict(
-                  "Only a dead job, or a cancelled one with no attempt under way, can be replayed");
-            }
-            audit.record(
-                caller,
-                "job.replay",
-                Names.queue(queue),
-                Names.id(id),
-                Map.of("edited", changes.parts()));
+            calls.once(
+                call,
+                () -> {
+                  Versions.require(ifMatch, locks.lock(serial).orElse(null), "The job");
+                  if (!replays.replay(
+                      serial, edit, other -> caller.may(Role.OPERATOR, other), now)) {
+                    throw Problems.conflict(
+                        "Only a dead job, or a cancelled one with no attempt under way, can be replayed");
+                  }
+                  audit.record(
+                      caller,
+                      "job.replay",
+                      Names.queue(queue),
+                      Names.id(id),
+                      Map.of("edited", changes.parts()));
+                  actions.append(List.of(serial), edit.kind(), caller.name(), null);
+                  return serial;
+                });
             return requireNonNull(jobs.load(List.of(serial), -1).get(serial));
           });
       return reads.get(caller, job.lane().queue(), job.id());
@@ -96,10 +124,15 @@ public final class JobReplays {
   }
 
   public OriginalJob original(Caller caller, String queue, String id) {
-    Rewrites.Original job =
-        rewrites
-            .original(reads.serial(caller, Role.OPERATOR, queue, id))
-            .orElseThrow(() -> Problems.notFound("The job has never been edited"));
+    return original(reads.serial(caller, Role.OPERATOR, queue, id))
+        .orElseThrow(() -> Problems.notFound("The job has never been edited"));
+  }
+
+  Optional<OriginalJob> original(long serial) {
+    return rewrites.original(serial).map(this::view);
+  }
+
+  private OriginalJob view(Rewrites.Original job) {
     memory.reserveForAnswer(job.payload().size());
     return new OriginalJob(
         job.editedAt(),

@@ -6,11 +6,12 @@ import dev.reprise.api.audit.Audit;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
 import dev.reprise.api.http.Problems;
+import dev.reprise.api.http.Versions;
 import dev.reprise.store.Database;
 import dev.reprise.store.replay.BulkReplay;
 import dev.reprise.store.replay.BulkReplays;
 import java.util.List;
-import java.util.function.LongPredicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -43,43 +44,81 @@ public final class ReplayControls {
   }
 
   /** Once this returns, no more jobs are replayed. */
-  public ReplayView pause(Caller caller, long id) {
-    return change(caller, find(caller, Role.OPERATOR, id), "pause", null, bulk::pause);
+  public ReplayView pause(Caller caller, long id, @Nullable String ifMatch) {
+    return change(
+        caller,
+        id,
+        ifMatch,
+        replay -> {
+          if (!replay.state().equals("paused")) {
+            record(caller, replay, "pause", null, bulk.pause(id));
+          }
+        });
   }
 
   /** Also changes the settings of a running replay. */
-  public ReplayView resume(Caller caller, long id, ReplayPace pace) {
-    BulkReplay replay = find(caller, Role.OPERATOR, id);
-    BulkReplay.Throttle throttle = pace.over(replay.throttle());
-    return change(caller, replay, "resume", throttle, same -> bulk.resume(same, throttle));
+  public ReplayView resume(Caller caller, long id, ReplayPace pace, @Nullable String ifMatch) {
+    return change(
+        caller,
+        id,
+        ifMatch,
+        replay -> {
+          BulkReplay.Throttle throttle = pace.over(replay.throttle());
+          if (!replay.state().equals("running") || !throttle.equals(replay.throttle())) {
+            record(caller, replay, "resume", throttle, bulk.resume(id, throttle));
+          }
+        });
   }
 
-  /** The jobs already replayed carry on, and the rest stay dead. Safe to repeat. */
-  public ReplayView cancel(Caller caller, long id) {
-    BulkReplay replay = find(caller, Role.OPERATOR, id);
-    return replay.state().equals("cancelled")
-        ? ReplayView.of(replay, caller)
-        : change(caller, replay, "cancel", null, bulk::cancel);
+  /** Changes the settings, and leaves a paused replay paused. */
+  public ReplayView pace(Caller caller, long id, ReplayPace pace) {
+    return change(
+        caller,
+        id,
+        null,
+        replay -> {
+          BulkReplay.Throttle throttle = pace.over(replay.throttle());
+          if (!throttle.equals(replay.throttle())) {
+            record(caller, replay, "pace", throttle, bulk.pace(id, throttle));
+          }
+        });
+  }
+
+  /** The jobs already replayed carry on, and the rest stay dead. */
+  public ReplayView cancel(Caller caller, long id, @Nullable String ifMatch) {
+    return change(
+        caller,
+        id,
+        ifMatch,
+        replay -> {
+          if (!replay.state().equals("cancelled")) {
+            record(caller, replay, "cancel", null, bulk.cancel(id));
+          }
+        });
   }
 
   private ReplayView change(
-      Caller caller,
-      BulkReplay replay,
-      String verb,
-      @Nullable Object detail,
-      LongPredicate change) {
-    return database.write(now -> {
-      if (!change.test(replay.id())) {
-        throw Problems.conflict("The replay has ended");
-      }
-      audit.record(
-          caller,
-          "replay." + verb,
-          Selections.onlyQueue(replay.queues()),
-          Long.toString(replay.id()),
-          detail);
-      return ReplayView.of(bulk.find(replay.id()).orElseThrow(), caller);
+      Caller caller, long id, @Nullable String ifMatch, Consumer<BulkReplay> change) {
+    find(caller, Role.OPERATOR, id);
+    return database.write(_ -> {
+      BulkReplay replay = bulk.lock(id);
+      Versions.require(ifMatch, ReplayView.of(replay, caller).version(), "The replay");
+      change.accept(replay);
+      return ReplayView.of(bulk.find(id).orElseThrow(), caller);
     });
+  }
+
+  private void record(
+      Caller caller, BulkReplay replay, String verb, @Nullable Object detail, boolean changed) {
+    if (!changed) {
+      throw Problems.conflict("The replay has ended");
+    }
+    audit.record(
+        caller,
+        "replay." + verb,
+        Selections.onlyQueue(replay.queues()),
+        Long.toString(replay.id()),
+        detail);
   }
 
   private BulkReplay find(Caller caller, Role role, long id) {

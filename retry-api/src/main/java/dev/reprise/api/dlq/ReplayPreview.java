@@ -1,6 +1,8 @@
 package dev.reprise.api.dlq;
 
+import dev.reprise.api.job.Filter;
 import dev.reprise.store.dlq.DeadJobs;
+import dev.reprise.store.replay.Replays;
 import dev.reprise.store.replay.TopicReaders;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,10 +13,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a replay would select.
  *
+ * @param selection stands for just the jobs that were counted
+ * @param filter the one that they were counted by
+ * @param trial how the replay would go for a sample of them
  * @param origins the topics that the jobs' records were first consumed from
  */
 public record ReplayPreview(
-    boolean dryRun, long matched, List<TypeCount> types, List<OriginCount> origins) {
+    boolean dryRun,
+    long matched,
+    String selection,
+    Filter filter,
+    Replays.Trial trial,
+    List<TypeCount> types,
+    List<OriginCount> origins) {
   /** The selected jobs of one type. */
   public record TypeCount(String queue, String type, long count) {}
 
@@ -26,7 +37,8 @@ public record ReplayPreview(
    */
   public record OriginCount(String topic, long count, @Nullable List<String> consumerGroups) {}
 
-  static ReplayPreview of(List<DeadJobs.Count> counts, TopicReaders readers) {
+  static ReplayPreview of(
+      Selection selection, Replays.Trial trial, List<DeadJobs.Count> counts, TopicReaders readers) {
     Map<List<String>, Long> byType = new LinkedHashMap<>();
     Map<String, Long> byTopic = new TreeMap<>();
     for (DeadJobs.Count count : counts) {
@@ -39,6 +51,9 @@ public record ReplayPreview(
     return new ReplayPreview(
         true,
         counts.stream().mapToLong(DeadJobs.Count::jobs).sum(),
+        selection.encode(),
+        selection.filter(),
+        trial,
         byType.entrySet().stream()
             .map(type -> new TypeCount(type.getKey().get(0), type.getKey().get(1), type.getValue()))
             .toList(),

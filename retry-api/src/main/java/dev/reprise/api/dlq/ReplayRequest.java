@@ -1,7 +1,5 @@
 package dev.reprise.api.dlq;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reprise.api.http.HeaderJson;
 import dev.reprise.api.job.Filter;
 import dev.reprise.api.limit.Search;
@@ -14,21 +12,20 @@ import org.jspecify.annotations.Nullable;
  * A bulk replay to start, or to try.
  *
  * @param filter all dead jobs if left out
+ * @param selection from a dry run, in place of the filter
  * @param ratePerSecond as fast as workers take them if left out
  * @param autoPause false to carry on although most jobs fail again
  */
 @Search
 public record ReplayRequest(
     @Nullable Filter filter,
+    @Nullable String selection,
     @Nullable Double ratePerSecond,
     @Nullable Boolean dryRun,
     @Nullable Boolean autoPause,
     @Nullable PolicyJson policy,
     @Nullable List<String> removeHeaders,
     @Nullable List<HeaderJson> setHeaders) {
-  Filter selection() {
-    return requireNonNullElse(filter, Filter.NONE);
-  }
 
   JobEdit edit() {
     return new JobEdit(null, null, null, removeHeaders, setHeaders, policy);

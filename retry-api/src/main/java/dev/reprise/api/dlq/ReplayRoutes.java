@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
+import dev.reprise.api.http.Versions;
 import dev.reprise.api.job.JobDetail;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import jakarta.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.util.UriComponentsBuilder;
@@ -44,8 +48,10 @@ final class ReplayRoutes {
       Caller caller,
       @PathVariable String queue,
       @PathVariable String id,
-      @RequestBody(required = false) @Nullable JobEdit edit) {
-    return single.replay(caller, queue, id, requireNonNullElse(edit, JobEdit.NONE));
+      @RequestBody(required = false) @Nullable JobEdit edit,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+      @RequestHeader(name = RepeatedCalls.HEADER, required = false) @Nullable String key) {
+    return single.replay(caller, queue, id, requireNonNullElse(edit, JobEdit.NONE), ifMatch, key);
   }
 
   @Operation(summary = "Read an edited job as it was accepted")
@@ -66,11 +72,14 @@ final class ReplayRoutes {
       content = @Content(schema = @Schema(implementation = ReplayView.class)))
   @PostMapping("/dlq/replays")
   ResponseEntity<Object> startReplay(
-      Caller caller, @RequestBody ReplayRequest request, UriComponentsBuilder base) {
+      Caller caller,
+      @RequestBody ReplayRequest request,
+      @RequestHeader(name = RepeatedCalls.HEADER, required = false) @Nullable String key,
+      UriComponentsBuilder base) {
     if (Boolean.TRUE.equals(request.dryRun())) {
       return ResponseEntity.ok(starts.preview(caller, request));
     }
-    ReplayView replay = starts.start(caller, request);
+    ReplayView replay = starts.start(caller, request, key);
     return ResponseEntity.created(base.path("/v1" + REPLAY).build(replay.id())).body(replay);
   }
 
@@ -82,14 +91,19 @@ final class ReplayRoutes {
 
   @Operation(summary = "Read a bulk replay's progress")
   @GetMapping(REPLAY)
-  ReplayView getReplay(Caller caller, @PathVariable long id) {
-    return controls.get(caller, id);
+  ReplayView getReplay(Caller caller, @PathVariable long id, HttpServletResponse response) {
+    ReplayView replay = controls.get(caller, id);
+    response.setHeader(HttpHeaders.ETAG, Versions.of(replay.version()));
+    return replay;
   }
 
   @Operation(summary = "Pause a bulk replay")
   @PostMapping(REPLAY + "/pause")
-  ReplayView pauseReplay(Caller caller, @PathVariable long id) {
-    return controls.pause(caller, id);
+  ReplayView pauseReplay(
+      Caller caller,
+      @PathVariable long id,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+    return controls.pause(caller, id, ifMatch);
   }
 
   @Operation(summary = "Resume a bulk replay, or change its rate")
@@ -97,13 +111,17 @@ final class ReplayRoutes {
   ReplayView resumeReplay(
       Caller caller,
       @PathVariable long id,
-      @RequestBody(required = false) @Nullable ReplayPace pace) {
-    return controls.resume(caller, id, requireNonNullElse(pace, ReplayPace.UNCHANGED));
+      @RequestBody(required = false) @Nullable ReplayPace pace,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+    return controls.resume(caller, id, requireNonNullElse(pace, ReplayPace.UNCHANGED), ifMatch);
   }
 
   @Operation(summary = "Cancel a bulk replay; the jobs that it has not come to stay dead")
   @PostMapping(REPLAY + "/cancel")
-  ReplayView cancelReplay(Caller caller, @PathVariable long id) {
-    return controls.cancel(caller, id);
+  ReplayView cancelReplay(
+      Caller caller,
+      @PathVariable long id,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+    return controls.cancel(caller, id, ifMatch);
   }
 }

@@ -4,6 +4,7 @@ import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
 import dev.reprise.api.audit.Audit;
 import dev.reprise.store.Database;
+import dev.reprise.store.control.NamedPolicies;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.replay.BulkReplay;
 import dev.reprise.store.replay.BulkReplays;
@@ -11,12 +12,21 @@ import dev.reprise.store.replay.Edit;
 import dev.reprise.store.replay.Replays;
 import dev.reprise.store.replay.TopicReaders;
 import dev.reprise.store.search.JobFilter;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Tries and starts bulk replays. Both check a request in the same way. */
 @Component
 public final class ReplayStarts {
+  /** A trial takes this many of the latest deaths, and one from each of as many groups. */
+  private static final int SAMPLE = 50;
+
   private final Database database;
   private final Selections selections;
   private final DeadJobs dead;
@@ -24,6 +34,9 @@ public final class ReplayStarts {
   private final Replays replays;
   private final BulkReplays bulk;
   private final Audit audit;
+  private final RepeatedCalls calls;
+  private final NamedPolicies policies;
+  private final DlqReads reads;
 
   ReplayStarts(
       Database database,
@@ -32,7 +45,13 @@ public final class ReplayStarts {
       TopicReaders readers,
       Replays replays,
       BulkReplays bulk,
-      Audit audit) {
+      Audit audit,
+      RepeatedCalls calls,
+      NamedPolicies policies,
+      DlqReads reads) {
+    this.reads = reads;
+    this.policies = policies;
+    this.calls = calls;
     this.database = database;
     this.selections = selections;
     this.dead = dead;
@@ -44,42 +63,71 @@ public final class ReplayStarts {
 
   /** Changes no job. */
   public ReplayPreview preview(Caller caller, ReplayRequest request) {
-    JobFilter filter = order(caller, request).filter();
-    return ReplayPreview.of(database.read(now -> dead.count(filter)), readers);
+    record Counted(Selection selection, Replays.Trial trial, List<DeadJobs.Count> counts) {}
+    Counted counted =
+        database.read(now -> {
+          Selection selection = selections.dead(caller, request.filter(), request.selection(), now);
+          BulkReplays.Order order = order(caller, request, selection);
+          replays.check(order.edit());
+          // A new selection has this transaction's snapshot, so no death needs testing against it.
+          JobFilter filter =
+              request.selection() == null ? order.filter().within(null, null) : order.filter();
+          return new Counted(
+              selection, trial(caller, filter, order.edit(), now), dead.count(filter));
+        });
+    return ReplayPreview.of(counted.selection(), counted.trial(), counted.counts(), readers);
   }
 
   /** Fixes the selection, which schedulers then work through. */
-  public ReplayView start(Caller caller, ReplayRequest request) {
-    BulkReplays.Order order = order(caller, request);
-    return database.write(now -> {
-      BulkReplay replay = bulk.find(bulk.start(order)).orElseThrow();
-      audit.record(
-          caller,
-          "replay.start",
-          Selections.onlyQueue(replay.queues()),
-          Long.toString(replay.id()),
-          Map.of(
-              "filter",
-              selections.shown(request.selection()),
-              "matched",
-              replay.counts().matched(),
-              "edited",
-              request.edit().parts(),
-              "pace",
-              order.throttle()));
-      return ReplayView.of(replay, caller);
-    });
+  public ReplayView start(Caller caller, ReplayRequest request, @Nullable String key) {
+    Selection selection = selections.dead(caller, request.filter(), request.selection());
+    BulkReplays.Order order = order(caller, request, selection);
+    var call = RepeatedCalls.key(caller, key, "replay.start", request);
+    Optional<GroupView> group = reads.group(caller, selection.filter());
+    long id = database.write(_ -> calls.once(call, () -> start(caller, request, order, group)));
+    return ReplayView.of(bulk.find(id).orElseThrow(), caller);
   }
 
-  private BulkReplays.Order order(Caller caller, ReplayRequest request) {
-    JobFilter filter = selections.dead(caller, Role.OPERATOR, request.selection());
-    Edit edit = request.edit().toEdit();
-    replays.check(edit);
+  private long start(
+      Caller caller, ReplayRequest request, BulkReplays.Order order, Optional<GroupView> group) {
+    // Keeps the policy from being deleted before the replay can be seen to use it.
+    Optional.ofNullable(order.edit().policyName()).ifPresent(policies::lock);
+    replays.check(order.edit());
+    BulkReplay replay = bulk.find(bulk.start(order)).orElseThrow();
+    group.ifPresent(cause -> bulk.nameCause(replay.id(), cause.error(), cause.cause()));
+    audit.record(
+        caller,
+        "replay.start",
+        Selections.onlyQueue(replay.queues()),
+        Long.toString(replay.id()),
+        Map.of(
+            "filter",
+            JsonMapper.shared().readTree(order.shownFilter()),
+            "matched",
+            replay.counts().matched(),
+            "edited",
+            request.edit().parts(),
+            "pace",
+            order.throttle()));
+    return replay.id();
+  }
+
+  private Replays.Trial trial(Caller caller, JobFilter filter, Edit edit, Instant now) {
+    List<Long> sample =
+        Stream.concat(
+                dead.latest(filter, null, SAMPLE).stream().map(DeadJobs.Death::serial),
+                dead.groups(filter, DlqReads.TOP, SAMPLE).stream().map(DeadJobs.Group::sample))
+            .distinct()
+            .toList();
+    return replays.trial(sample, edit, queue -> caller.may(Role.OPERATOR, queue), now);
+  }
+
+  private BulkReplays.Order order(Caller caller, ReplayRequest request, Selection selection) {
     return new BulkReplays.Order(
         caller.name(),
-        filter,
-        selections.shown(request.selection()).toString(),
-        edit,
+        selection.resolve(caller),
+        selections.shown(selection.filter()).toString(),
+        request.edit().toEdit(),
         request.throttle(),
         caller.scope(Role.OPERATOR, null));
   }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param pausedItself whether it is paused because most of its jobs were failing again
  * @param remaining the selected jobs that it has not come to
  * @param lastRefusal why the last refused job stayed dead; null for a viewer
+ * @param error the name of the error, if the filter names a group
+ * @param cause that group's message; null for a viewer
  */
 public record ReplayView(
     long id,
@@ -27,24 +29,34 @@ public record ReplayView(
     @JsonUnwrapped BulkReplay.Throttle throttle,
     @JsonRawValue @io.swagger.v3.oas.annotations.media.Schema(implementation = Filter.class)
         String filter,
+    @Nullable String error,
+    @Nullable String cause,
     List<String> queues,
     String createdBy,
     Instant createdAt,
     @Nullable Instant endedAt) {
   static ReplayView of(BulkReplay replay, Caller caller) {
     BulkReplay.Counts counts = replay.counts();
+    boolean content = replay.queues().stream().allMatch(caller::seesContent);
     return new ReplayView(
         replay.id(),
         replay.state(),
         replay.pausedItself(),
         counts,
         counts.matched() - counts.replayed() - counts.skipped() - counts.refused(),
-        replay.queues().stream().allMatch(caller::seesContent) ? replay.lastRefusal() : null,
+        content ? replay.lastRefusal() : null,
         replay.throttle(),
         replay.filter(),
+        replay.error(),
+        content ? replay.cause() : null,
         replay.queues(),
         replay.createdBy(),
         replay.createdAt(),
         replay.endedAt());
+  }
+
+  /** What an operator can change, for the entity tag. */
+  Object version() {
+    return List.of(state, throttle);
   }
 }

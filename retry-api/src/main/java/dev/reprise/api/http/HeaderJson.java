@@ -19,7 +19,8 @@ public record HeaderJson(@Nullable String name, @Nullable Bytes value) {
   public static List<Header> decode(String field, List<HeaderJson> json) {
     List<Header> headers = new ArrayList<>();
     for (HeaderJson header : json) {
-      headers.add(Fields.within(field + "[" + headers.size() + "]", header::decode));
+      String entry = field + "[" + headers.size() + "]";
+      headers.add(Fields.within(entry, Fields.required(entry, header)::decode));
     }
     return headers;
   }

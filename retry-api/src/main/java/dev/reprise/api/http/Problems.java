@@ -37,6 +37,11 @@ public final class Problems {
     return new ResponseStatusException(HttpStatus.CONFLICT, detail);
   }
 
+  /** For a call that was meant for an earlier version of its target. */
+  public static ResponseStatusException stale(String detail) {
+    return new ResponseStatusException(HttpStatus.PRECONDITION_FAILED, detail);
+  }
+
   static ResponseStatusException unavailable() {
     return new ResponseStatusException(
         HttpStatus.SERVICE_UNAVAILABLE, "Postgres is not available; try again shortly");

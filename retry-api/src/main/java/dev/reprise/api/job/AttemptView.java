@@ -20,7 +20,7 @@ public record AttemptView(
     @Nullable String worker,
     @Nullable Bytes result) {
 
-  static AttemptView of(AttemptLog.Entry attempt, boolean content) {
+  public static AttemptView of(AttemptLog.Entry attempt, boolean content) {
     return new AttemptView(
         attempt.number(),
         attempt.outcome(),

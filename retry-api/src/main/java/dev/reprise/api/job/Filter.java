@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param group the id of a group of deaths
  * @param key the job's key as text
  * @param keyBase64 the job's key, if it is not text
+ * @param replay the id of a bulk replay that has replayed the job
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @Search
@@ -44,9 +45,11 @@ public record Filter(
     @Nullable String to,
     @Nullable String group,
     @Nullable String key,
-    @Nullable String keyBase64) {
+    @Nullable String keyBase64,
+    @Nullable String replay) {
   public static final Filter NONE =
-      new Filter(null, null, null, null, null, null, null, null, null, null, null, null, null);
+      new Filter(
+          null, null, null, null, null, null, null, null, null, null, null, null, null, null);
 
   /**
    * Checks the caller and the fields, and narrows the filter to the queues for which the caller has
@@ -60,18 +63,32 @@ public record Filter(
             Fields.optional(type, Names::type),
             Fields.optional(id, Names::id),
             Fields.optional(state, Filter::parseState),
-            Fields.optional(reason, DeathReason::ofLabel),
+            Fields.optional(reason, Filter::parseReason),
             Fields.optional(error, name -> text("error", name, Failure.MAX_NAME)),
             Fields.optional(message, part -> text("message", part, Failure.MAX_MESSAGE)),
             Fields.optional(tag, name -> text("tag", name, Failure.MAX_NAME)),
             Fields.optional(from, time -> instant("from", time, now)),
             Fields.optional(to, time -> instant("to", time, now)),
             Fields.optional(group, Cause::parse),
-            key == null && keyBase64 == null ? null : new Bytes(key, keyBase64).decode("key"));
+            key == null && keyBase64 == null ? null : new Bytes(key, keyBase64).decode("key"),
+            Fields.optional(replay, Filter::parseReplay),
+            null);
     if (filter.from() != null && filter.to() != null && filter.from().isAfter(filter.to())) {
       throw new InvalidFieldException("from", "is later than to");
     }
     return filter;
+  }
+
+  /** Pages show a reason as words, and people type what they see. */
+  private static DeathReason parseReason(String text) {
+    return DeathReason.ofLabel(text.strip().replaceAll("[ _]+", "-"));
+  }
+
+  private static long parseReplay(String text) {
+    if (!text.strip().matches("[0-9]{1,18}")) {
+      throw InvalidFieldException.of("replay", text, "is not the number of a replay");
+    }
+    return Long.parseLong(text.strip());
   }
 
   private static String parseState(String text) {

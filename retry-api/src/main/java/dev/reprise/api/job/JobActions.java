@@ -4,11 +4,15 @@ import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
 import dev.reprise.api.audit.Audit;
 import dev.reprise.api.http.Problems;
+import dev.reprise.api.http.Versions;
 import dev.reprise.store.Database;
+import dev.reprise.store.action.JobActionLog;
+import dev.reprise.store.action.JobLocks;
 import dev.reprise.store.job.Transitions;
 import dev.reprise.wire.Names;
 import java.util.List;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** What an operator can do to one unfinished job. */
@@ -18,8 +22,18 @@ public final class JobActions {
   private final JobReads reads;
   private final Transitions transitions;
   private final Audit audit;
+  private final JobLocks locks;
+  private final JobActionLog actions;
 
-  JobActions(Database database, JobReads reads, Transitions transitions, Audit audit) {
+  JobActions(
+      Database database,
+      JobReads reads,
+      Transitions transitions,
+      Audit audit,
+      JobLocks locks,
+      JobActionLog actions) {
+    this.actions = actions;
+    this.locks = locks;
     this.database = database;
     this.reads = reads;
     this.transitions = transitions;
@@ -27,9 +41,15 @@ public final class JobActions {
   }
 
   /** An attempt that is under way may still finish, but none follows it. Safe to repeat. */
-  public JobDetail cancel(Caller caller, String queue, String id) {
+  public JobDetail cancel(Caller caller, String queue, String id, @Nullable String ifMatch) {
     boolean done =
-        act(caller, queue, id, "job.cancel", serial -> transitions.cancel(List.of(serial)) == 1);
+        act(
+            caller,
+            queue,
+            id,
+            ifMatch,
+            JobActionLog.Kind.CANCELLED,
+            serial -> transitions.cancel(List.of(serial)) == 1);
     JobDetail after = reads.get(caller, queue, id);
     if (!done && !after.job().state().equals("cancelled")) {
       throw refused(after, "a waiting or dispatched job can be cancelled");
@@ -38,8 +58,8 @@ public final class JobActions {
   }
 
   /** Ends the job's wait. The queue's pause and limits still apply. */
-  public JobDetail runNow(Caller caller, String queue, String id) {
-    boolean done = act(caller, queue, id, "job.run-now", transitions::runNow);
+  public JobDetail runNow(Caller caller, String queue, String id, @Nullable String ifMatch) {
+    boolean done = act(caller, queue, id, ifMatch, JobActionLog.Kind.RUN_NOW, transitions::runNow);
     JobDetail after = reads.get(caller, queue, id);
     if (!done) {
       throw refused(after, "a waiting job can be run now");
@@ -47,12 +67,25 @@ public final class JobActions {
     return after;
   }
 
-  private boolean act(Caller caller, String queue, String id, String action, LongPredicate change) {
+  private boolean act(
+      Caller caller,
+      String queue,
+      String id,
+      @Nullable String ifMatch,
+      JobActionLog.Kind kind,
+      LongPredicate change) {
     long serial = reads.serial(caller, Role.OPERATOR, queue, id);
     return database.write(now -> {
+      Versions.require(ifMatch, locks.lock(serial).orElse(null), "The job");
       boolean done = change.test(serial);
       if (done) {
-        audit.record(caller, action, Names.queue(queue), Names.id(id), null);
+        actions.append(List.of(serial), kind, caller.name(), null);
+        audit.record(
+            caller,
+            kind == JobActionLog.Kind.CANCELLED ? "job.cancel" : "job.run-now",
+            Names.queue(queue),
+            Names.id(id),
+            null);
       }
       return done;
     });

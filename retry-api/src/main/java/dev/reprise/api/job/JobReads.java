@@ -10,6 +10,7 @@ import dev.reprise.api.http.Paging;
 import dev.reprise.api.http.Problems;
 import dev.reprise.api.limit.PayloadMemory;
 import dev.reprise.store.Database;
+import dev.reprise.store.action.JobActionLog;
 import dev.reprise.store.job.Job;
 import dev.reprise.store.job.Jobs;
 import dev.reprise.store.search.AttemptLog;
@@ -33,6 +34,7 @@ public final class JobReads {
   private final Jobs jobs;
   private final AttemptLog attempts;
   private final PayloadMemory memory;
+  private final JobActionLog actions;
 
   JobReads(
       Database database,
@@ -40,7 +42,9 @@ public final class JobReads {
       JobSummaries summaries,
       Jobs jobs,
       AttemptLog attempts,
-      PayloadMemory memory) {
+      PayloadMemory memory,
+      JobActionLog actions) {
+    this.actions = actions;
     this.memory = memory;
     this.database = database;
     this.search = search;
@@ -94,6 +98,18 @@ public final class JobReads {
     return Page.of(
             attempts.page(serial, paging.number(0), limit + 1), limit, AttemptLog.Entry::number)
         .map(attempt -> AttemptView.of(attempt, content));
+  }
+
+  /** What operators did to the job, oldest first. Who they were is for operators to see. */
+  public List<JobActionLog.JobAction> actions(Caller caller, String queue, String id) {
+    long serial = serial(caller, Role.VIEWER, queue, id);
+    boolean named = caller.seesContent(Names.queue(queue));
+    return actions.of(List.of(serial)).getOrDefault(serial, List.of()).stream()
+        .map(did ->
+            named
+                ? did
+                : new JobActionLog.JobAction(did.at(), did.action(), "an operator", did.replay()))
+        .toList();
   }
 
   /** Refuses the call unless the caller has the role for the queue and the job exists. */

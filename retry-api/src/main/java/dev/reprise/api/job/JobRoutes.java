@@ -4,13 +4,17 @@ import dev.reprise.api.access.Caller;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
 import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.util.UriComponentsBuilder;
@@ -54,8 +58,14 @@ final class JobRoutes {
 
   @Operation(summary = "Read a job with its bytes")
   @GetMapping(JOB)
-  JobDetail getJob(Caller caller, @PathVariable String queue, @PathVariable String id) {
-    return reads.get(caller, queue, id);
+  JobDetail getJob(
+      Caller caller,
+      @PathVariable String queue,
+      @PathVariable String id,
+      HttpServletResponse response) {
+    JobDetail job = reads.get(caller, queue, id);
+    response.setHeader(HttpHeaders.ETAG, job.job().version());
+    return job;
   }
 
   @Operation(summary = "List a job's attempts, oldest first")
@@ -70,13 +80,21 @@ final class JobRoutes {
 
   @Operation(summary = "Cancel an unfinished job")
   @PostMapping(JOB + "/cancel")
-  JobDetail cancelJob(Caller caller, @PathVariable String queue, @PathVariable String id) {
-    return actions.cancel(caller, queue, id);
+  JobDetail cancelJob(
+      Caller caller,
+      @PathVariable String queue,
+      @PathVariable String id,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+    return actions.cancel(caller, queue, id, ifMatch);
   }
 
   @Operation(summary = "Make a waiting job due now")
   @PostMapping(JOB + "/run-now")
-  JobDetail runJobNow(Caller caller, @PathVariable String queue, @PathVariable String id) {
-    return actions.runNow(caller, queue, id);
+  JobDetail runJobNow(
+      Caller caller,
+      @PathVariable String queue,
+      @PathVariable String id,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+    return actions.runNow(caller, queue, id, ifMatch);
   }
 }

@@ -2,7 +2,9 @@ package dev.reprise.api.job;
 
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.http.Fields;
+import dev.reprise.api.http.Versions;
 import dev.reprise.api.policy.PolicyJson;
+import dev.reprise.store.action.JobLocks;
 import dev.reprise.store.job.Cause;
 import dev.reprise.store.search.JobSummary;
 import java.time.Instant;
@@ -45,6 +47,11 @@ public record JobView(
     JobSummary.@Nullable Link following,
     int size,
     boolean redacted) {
+
+  /** Its entity tag, which changes with each attempt and each action. */
+  public String version() {
+    return Versions.of(new JobLocks.Version(state, attempts, nextAttemptAt, endedAt));
+  }
 
   /** Leaves out what the caller may not see. */
   public static JobView of(JobSummary job, Caller caller, Instant now) {

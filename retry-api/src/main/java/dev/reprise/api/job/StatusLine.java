@@ -27,7 +27,7 @@ record StatusLine(
   String text() {
     return switch (job.state()) {
       case "waiting" -> past() + next();
-      case "dispatched" -> attempt(job.attempts() + 1) + " is under way.";
+      case "dispatched" -> attempt(job.attempts() + 1) + " has been sent to the workers.";
       case "succeeded" -> "Succeeded on attempt " + job.attempts() + ".";
       case "ignored" ->
           "Attempt " + job.attempts() + " ended with an error that the policy ignores" + why();

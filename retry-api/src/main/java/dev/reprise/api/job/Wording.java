@@ -6,7 +6,9 @@ import java.time.Duration;
 public final class Wording {
   private Wording() {}
 
-  /** In one unit, rounded: {@code 30 s}, {@code 5 min}. */
+  /**
+   * Rounded to one unit or, where that would be far off, to two: {@code 30 s}, {@code 2 h 30 min}.
+   */
   public static String span(Duration duration) {
     long millis = Math.abs(duration.toMillis());
     if (millis < 1000) {
@@ -17,11 +19,19 @@ public final class Wording {
       return seconds + " s";
     }
     if (seconds < 2 * 3600) {
-      return Math.round(seconds / 60.0) + " min";
+      return inUnits(seconds, 60, " min", " s");
     }
     return seconds < 2 * 86_400
-        ? Math.round(seconds / 3600.0) + " h"
-        : Math.round(seconds / 86_400.0) + " days";
+        ? inUnits(Math.round(seconds / 60.0), 60, " h", " min")
+        : inUnits(Math.round(seconds / 3600.0), 24, " days", " h");
+  }
+
+  private static String inUnits(long small, int ratio, String largeUnit, String smallUnit) {
+    long rounded = Math.round((double) small / ratio);
+    boolean within2Percent = Math.abs(rounded * ratio - small) * 50 <= small;
+    return within2Percent
+        ? rounded + largeUnit
+        : (small / ratio) + largeUnit + " " + (small % ratio) + smallUnit;
   }
 
   public static String hold(String hold) {

@@ -3,8 +3,13 @@ package dev.reprise.api.policy;
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
+import dev.reprise.api.http.Versions;
+import dev.reprise.policy.InvalidFieldException;
 import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -13,6 +18,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
@@ -35,24 +41,38 @@ final class PolicyRoutes {
 
   @Operation(summary = "Read a named policy")
   @GetMapping("/{name}")
-  PolicyJson getPolicy(Caller caller, @PathVariable String name) {
-    return policies.get(caller, name);
+  PolicyJson getPolicy(Caller caller, @PathVariable String name, HttpServletResponse response) {
+    PolicyJson policy = policies.get(caller, name);
+    response.setHeader(HttpHeaders.ETAG, Versions.of(policy));
+    return policy;
   }
 
   @Operation(summary = "Create (201) or replace (200) a named policy")
   @PutMapping("/{name}")
   ResponseEntity<PolicyJson> putPolicy(
-      Caller caller, @PathVariable String name, @RequestBody PolicyJson policy) {
-    Policies.Saved saved = policies.put(caller, name, policy);
+      Caller caller,
+      @PathVariable String name,
+      @RequestBody PolicyJson policy,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+      @RequestHeader(name = HttpHeaders.IF_NONE_MATCH, required = false)
+          @Nullable String ifNoneMatch) {
+    if (ifNoneMatch != null && !ifNoneMatch.equals("*")) {
+      throw new InvalidFieldException(HttpHeaders.IF_NONE_MATCH, "can only be * here");
+    }
+    Policies.Saved saved = policies.put(caller, name, policy, ifMatch, ifNoneMatch != null);
     return ResponseEntity.status(saved.created() ? HttpStatus.CREATED : HttpStatus.OK)
+        .eTag(Versions.of(saved.policy()))
         .body(saved.policy());
   }
 
-  @Operation(summary = "Delete a named policy that no queue uses")
+  @Operation(summary = "Delete a named policy that no queue or replay uses")
   @DeleteMapping("/{name}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  void deletePolicy(Caller caller, @PathVariable String name) {
-    policies.delete(caller, name);
+  void deletePolicy(
+      Caller caller,
+      @PathVariable String name,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+    policies.delete(caller, name, ifMatch);
   }
 
   @Operation(summary = "Work out the waits that a policy gives")

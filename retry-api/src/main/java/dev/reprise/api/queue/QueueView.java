@@ -46,6 +46,10 @@ public record QueueView(
       @Nullable String breaker,
       long latenessMs) {}
 
+  Controls controls() {
+    return new Controls(paused, policy, ratePerSecond, maxInFlight, breaker);
+  }
+
   static QueueView of(QueueReports.Report queue, List<QueueReports.LaneReport> lanes, Instant now) {
     Controls controls = queue.controls();
     List<TypeView> types =

@@ -150,19 +150,36 @@ class ConsolePagesIT extends ConsoleTest {
 
     assertThat(page("/console/dlq?queue=" + queue))
         .contains("/console/dlq/replay?queue=" + queue + "&amp;group=" + mended);
-    assertThat(page("/console/dlq/replay?group=" + mended))
-        .contains("Replay 2 jobs", "name=\"group\" value=\"" + mended);
-    assertThat(page("/console/dlq/dead-jobs.jsonl?group=" + mended).lines()).hasSize(2);
-    assertThat(html(sendForm("/console/dlq/replay", "group", mended, "ratePerSecond", "5"), 200))
-        .contains("0 of 2 jobs replayed", "5 per second");
-    assertThat(html(sendForm("/console/dlq/discard", "group", hopeless, "all", "on"), 200))
-        .contains("Discarded 1 job.");
-    assertThat(page("/console/replays")).contains("group " + mended);
+    String dryRun = page("/console/dlq/replay?group=" + mended);
+    String toReplay = field(dryRun, "selection");
+    String toDiscard = field(page("/console/dlq/replay?group=" + hopeless), "selection");
+    submitDead("d", "Refused", "by 10.0.0.3");
+    submitDead("e", "Declined", "no");
 
+    assertThat(dryRun).contains("Replay 2 jobs", "dead-jobs.jsonl?selection=" + toReplay);
+    assertThat(page("/console/dlq/dead-jobs.jsonl?selection=" + toReplay).lines()).hasSize(2);
+    assertThat(
+            html(
+                sendForm("/console/dlq/replay", "selection", toReplay, "headerValue", "typed"),
+                400))
+        .contains("headerName: is required", "value=\"typed\"");
+    for (int click = 0; click < 2; click++) {
+      assertThat(
+              html(
+                  sendForm("/console/dlq/replay", "selection", toReplay, "ratePerSecond", "5"),
+                  200))
+          .contains("0 of 2 jobs replayed", "5 per second");
+      assertThat(html(sendForm("/console/dlq/discard", "selection", toDiscard), 200))
+          .contains("Discarded 1 job.");
+    }
+    assertThat(get("/v1/audit?queue=" + queue).each("action")).containsOnlyOnce("replay.start");
+    assertThat(page("/console/replays")).contains(">Refused by …</a>", "group=" + mended);
     String replay = "/console/replays/" + get("/v1/dlq/replays").each("id").get(0);
     assertThat(sendForm(replay + "/pause").body()).contains("badge paused");
-    assertThat(sendForm(replay + "/resume", "ratePerSecond", "7").body())
-        .contains("badge running", "7 per second");
+    assertThat(sendForm(replay + "/pace", "ratePerSecond", "7").body()).contains("badge paused");
+    assertThat(sendForm(replay + "/resume").body())
+        .contains("badge held", "no worker handles", "7 per second")
+        .doesNotContain("to go");
     assertThat(sendForm(replay + "/cancel").body()).contains("badge cancelled");
   }
 

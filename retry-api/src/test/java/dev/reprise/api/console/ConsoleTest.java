@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Visits the console as a browser without scripts would: with cookies, following redirects. */
 abstract class ConsoleTest extends ApiTest {
-  private final HttpClient browser =
+  final HttpClient browser =
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
           .cookieHandler(new CookieManager())
@@ -35,10 +35,7 @@ abstract class ConsoleTest extends ApiTest {
 
   /** Sends a form of names and values, with the CSRF token that a page gives. */
   Reply sendForm(String path, String... fields) {
-    Matcher token =
-        Pattern.compile("name=\"_csrf\" value=\"([^\"]+)\"").matcher(page("/console/sign-in"));
-    assertThat(token.find()).isTrue();
-    var form = new StringBuilder("_csrf=" + token.group(1));
+    var form = new StringBuilder("_csrf=" + field(page("/console/sign-in"), "_csrf"));
     for (int i = 0; i < fields.length; i += 2) {
       form.append('&').append(fields[i]).append('=').append(encoded(fields[i + 1]));
     }
@@ -52,6 +49,12 @@ abstract class ConsoleTest extends ApiTest {
             .header("Content-Type", "application/x-www-form-urlencoded")
             .POST(HttpRequest.BodyPublishers.ofString(form))
             .build());
+  }
+
+  static String field(String page, String name) {
+    Matcher field = Pattern.compile("name=\"" + name + "\" value=\"([^\"]+)\"").matcher(page);
+    assertThat(field.find()).as(page).isTrue();
+    return field.group(1).replace("&quot;", "\"");
   }
 
   String signIn(String token) {

@@ -124,7 +124,12 @@ final class Scenario {
     api.post(
         Rest.job("default", "invalid") + "/replay", json("{'removeHeaders': ['reprise-backoff']}"));
     String group = answers.get(Rest.job("default", "dead")).path("group").asString();
-    api.post("/v1/dlq/replays", json("{'filter': {'group': '%s'}}".formatted(group)));
+    JsonNode dryRun =
+        api.post(
+            "/v1/dlq/replays",
+            json("{'filter': {'group': '%s'}, 'dryRun': true}".formatted(group)));
+    JsonNode replay =
+        api.post("/v1/dlq/replays", json("{'selection': %s}".formatted(dryRun.get("selection"))));
 
     await()
         .atMost(Rest.PATIENCE)
@@ -139,6 +144,7 @@ final class Scenario {
                               "{'waiting': 0, 'dispatched': 0, 'succeeded': 8, 'ignored': 0, 'cancelled': 1, 'dead': 0}")));
         });
     assertThat(api.outcomes("default", "dead")).containsExactly("failed", "failed", "succeeded");
+    assertThat(api.each("/v1/jobs?replay=" + replay.get("id"), "id")).contains("dead");
     assertThat(endpoint.calls()).contains(new Endpoint.Call("edited", "fail, mended"));
     assertThat(endpoint.ids())
         .containsSubsequence(LINE)

@@ -54,6 +54,11 @@ public final class NamedPolicies {
     return sql.named("users").param("name", name).query((row, _) -> row.getString(1)).list();
   }
 
+  /** The running and paused replays that give it to their jobs. */
+  public List<Long> replays(String name) {
+    return sql.named("replays").param("name", name).query((row, _) -> row.getLong(1)).list();
+  }
+
   public void delete(String name) {
     sql.named("delete").param("name", name).update();
   }

@@ -36,15 +36,43 @@ public final class QueueReports {
       @Nullable String hold,
       @Nullable Instant firstDueAt) {}
 
+  /**
+   * The waiting jobs of one type whose last attempts failed with one error.
+   *
+   * @param message that of one of them
+   */
+  public record RetryError(String type, String error, @Nullable String message, long jobs) {}
+
   private final Sql sql;
 
   QueueReports(Database database) {
     sql = database.statementsOf(QueueReports.class);
   }
 
-  /** Queues by name, from among these or, with null, from all. */
-  public List<Report> page(@Nullable List<String> queues, String after, int limit) {
+  /** The commonest first, among about {@code sample} of the queue's newest waiting jobs. */
+  public List<RetryError> retryErrors(String queue, int sample, int limit) {
+    return sql.named("retry-errors")
+        .param("queue", queue)
+        .param("sample", sample)
+        .param("limit", limit)
+        .query((row, _) ->
+            new RetryError(
+                row.getString("type"),
+                row.getString("error_name"),
+                row.getString("message"),
+                row.getLong("jobs")))
+        .list();
+  }
+
+  /**
+   * Queues by name, from among these or, with null, from all.
+   *
+   * @param unlisted whether to include the empty ones that nobody serves or has configured
+   */
+  public List<Report> page(
+      @Nullable List<String> queues, boolean unlisted, String after, int limit) {
     return sql.named("queues")
+        .param("unlisted", unlisted)
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("after", after)
         .param("limit", limit)

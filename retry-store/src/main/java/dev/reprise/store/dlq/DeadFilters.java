@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Applies filters to statements that select from the SQL function {@code dead_matching}. */
+/** Applies filters to statements that select from the SQL function {@code dead_selected}. */
 @Component
 public final class DeadFilters {
   private final Sql sql;
@@ -39,7 +39,14 @@ public final class DeadFilters {
   /** Whether the filter can select a part of a group. */
   static boolean splitsGroups(JobFilter filter) {
     return Stream.of(
-            filter.id(), filter.message(), filter.tag(), filter.key(), filter.from(), filter.to())
+            filter.id(),
+            filter.message(),
+            filter.tag(),
+            filter.key(),
+            filter.from(),
+            filter.to(),
+            filter.replay(),
+            filter.snapshot())
         .anyMatch(Objects::nonNull);
   }
 }

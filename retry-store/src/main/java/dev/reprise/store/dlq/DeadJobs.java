@@ -1,11 +1,13 @@
 package dev.reprise.store.dlq;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reprise.store.Database;
 import dev.reprise.store.Rows;
 import dev.reprise.store.Sql;
 import dev.reprise.store.search.JobFilter;
+import dev.reprise.store.search.Snapshot;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -77,25 +79,49 @@ public final class DeadJobs {
         .list();
   }
 
+  /** The snapshot of the present {@link Database#read}. */
+  public Snapshot snapshot() {
+    return sql.named("snapshot")
+        .query((row, _) ->
+            new Snapshot(
+                Rows.instant(row, "taken_at"), row.getString("next_xid"), row.getString("running")))
+        .single();
+  }
+
+  /** Those of the jobs that are still dead from a death that the filter's snapshot held. */
+  public List<Long> unchanged(JobFilter filter, List<Long> serials) {
+    return Snapshot.bind(sql.named("unchanged"), requireNonNull(filter.snapshot()))
+        .param("serials", serials.toArray(Long[]::new))
+        .query((row, _) -> row.getLong(1))
+        .list();
+  }
+
+  /** As {@link #unchanged}, and keeps them so until the {@link Database#write} ends. */
+  public List<Long> lockUnchanged(JobFilter filter, List<Long> serials) {
+    return unchanged(
+        filter,
+        sql.batch("lock", serials)
+            .longs("serials", serial -> serial)
+            .query((row, _) -> row.getLong(1)));
+  }
+
   /**
-   * Gives the action the serials of the jobs that had died when this was called, a page at a time,
-   * the first accepted first. The action runs outside any transaction, and may be slow.
+   * Gives the action the jobs' serials, a page at a time, the first accepted first. The action runs
+   * outside any transaction, and may be slow.
    */
   public void forEachPage(JobFilter filter, int size, Consumer<List<Long>> action) {
-    Instant start = database.now();
-    for (List<Long> page = page(filter, start, -1, size);
+    for (List<Long> page = page(filter, -1, size);
         !page.isEmpty();
-        page = page(filter, start, page.getLast(), size)) {
+        page = page(filter, page.getLast(), size)) {
       action.accept(page);
     }
   }
 
-  private List<Long> page(JobFilter filter, Instant start, long after, int limit) {
+  private List<Long> page(JobFilter filter, long after, int limit) {
     return database.read(now -> {
       JdbcClient.StatementSpec page = filters.bind(sql.named("page"), filter);
       sql.named("forbid-sorting").update();
-      return page.param("start", start.atOffset(ZoneOffset.UTC))
-          .param("after", after)
+      return page.param("after", after)
           .param("limit", limit)
           .query((row, _) -> row.getLong(1))
           .list();

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param queues those that hold its jobs
  * @param state {@code running}, {@code paused}, {@code cancelled} or {@code completed}
  * @param lastRefusal why the last refused job stayed dead
+ * @param error with {@code cause}, what the jobs died of, if the filter names a group
  */
 public record BulkReplay(
     long id,
@@ -23,7 +24,9 @@ public record BulkReplay(
     boolean pausedItself,
     @Nullable Instant endedAt,
     Counts counts,
-    @Nullable String lastRefusal) {
+    @Nullable String lastRefusal,
+    @Nullable String error,
+    @Nullable String cause) {
   /**
    * How gently jobs are replayed.
    *

@@ -65,6 +65,20 @@ public final class BulkReplays {
     return id;
   }
 
+  public void nameCause(long id, @Nullable String error, @Nullable String pattern) {
+    sql.named("name-cause")
+        .param("id", id)
+        .param("error", error)
+        .param("pattern", pattern)
+        .update();
+  }
+
+  /** The replay, which nobody else changes until the transaction ends. */
+  public BulkReplay lock(long id) {
+    sql.named("lock").param("id", id).query().listOfRows();
+    return find(id).orElseThrow();
+  }
+
   public Optional<BulkReplay> find(long id) {
     return sql.named("find").param("id", id).query((row, _) -> read(row)).optional();
   }
@@ -96,7 +110,15 @@ public final class BulkReplays {
   }
 
   public boolean resume(long id, BulkReplay.Throttle throttle) {
-    return sql.named("resume")
+    return set("resume", id, throttle);
+  }
+
+  public boolean pace(long id, BulkReplay.Throttle throttle) {
+    return set("pace", id, throttle);
+  }
+
+  private boolean set(String statement, long id, BulkReplay.Throttle throttle) {
+    return sql.named(statement)
             .param("id", id)
             .param("rate", throttle.ratePerSecond())
             .param("autoPause", throttle.autoPause())
@@ -132,6 +154,8 @@ public final class BulkReplays {
             row.getLong("succeeded"),
             row.getLong("died_again"),
             row.getLong("unfinished")),
-        row.getString("last_refusal"));
+        row.getString("last_refusal"),
+        row.getString("error_name"),
+        row.getString("pattern"));
   }
 }

@@ -1,6 +1,7 @@
 package dev.reprise.store.replay;
 
 import dev.reprise.policy.PolicyText;
+import dev.reprise.store.action.JobActionLog;
 import dev.reprise.wire.Header;
 import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Payload;
@@ -30,6 +31,11 @@ public record Edit(
   /** A new value, which may be Kafka's null. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Value(byte @Nullable [] bytes) {}
+
+  /** What a replay with this edit is called in a job's timeline. */
+  public JobActionLog.Kind kind() {
+    return equals(NONE) ? JobActionLog.Kind.REPLAYED : JobActionLog.Kind.EDITED_AND_REPLAYED;
+  }
 
   Payload applyTo(Payload payload) {
     List<Header> edited = new ArrayList<>(Objects.requireNonNullElse(headers, payload.headers()));

@@ -4,8 +4,10 @@ import dev.reprise.policy.Failure;
 import dev.reprise.policy.PolicyText;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
+import dev.reprise.store.action.JobActionLog;
 import dev.reprise.store.job.HeaderBytes;
 import dev.reprise.store.job.Jobs;
+import dev.reprise.store.job.Progress;
 import dev.reprise.wire.Text;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,6 +50,7 @@ public final class ReplaySteps {
   /** A replay as a step finds it, {@code seconds} after the last. */
   private record Locked(
       long id,
+      String author,
       boolean running,
       boolean autoPause,
       double seconds,
@@ -60,8 +63,10 @@ public final class ReplaySteps {
   private final Sql sql;
   private final Replays replays;
   private final Watch watch;
+  private final JobActionLog actions;
 
-  ReplaySteps(Database database, Replays replays, Watch watch) {
+  ReplaySteps(Database database, Replays replays, Watch watch, JobActionLog actions) {
+    this.actions = actions;
     this.database = database;
     this.replays = replays;
     this.watch = watch;
@@ -155,6 +160,11 @@ public final class ReplaySteps {
         Replays.Result result = replays.replayDead(jobs, reviser);
         tally.took(jobs.size(), result);
         lane.started(result.replayed());
+        actions.append(
+            result.replayed().stream().map(Progress::serial).toList(),
+            replay.edit().kind(),
+            replay.author(),
+            replay.id());
         turns.add(lane);
       }
     }
@@ -170,6 +180,7 @@ public final class ReplaySteps {
     java.sql.Array allowed = row.getArray("allowed_queues");
     return new Locked(
         row.getLong("id"),
+        row.getString("created_by"),
         row.getString("state").equals("running"),
         row.getBoolean("auto_pause"),
         seconds,

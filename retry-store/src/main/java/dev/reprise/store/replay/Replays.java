@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Makes dead or cancelled jobs due now, with fresh attempts and a fresh relative deadline. */
@@ -26,12 +27,21 @@ public final class Replays {
   /** The most bytes of payloads that are in memory at once while they are edited. */
   private static final int MAX_BYTES = 16 << 20;
 
+  private static final int MAX_TRIED_BYTES = 32 << 10;
+
   /**
    * What became of a batch. The jobs in neither list were no longer as the caller had seen them.
    *
    * @param refused one reason for each job that stays as it was
    */
   record Result(List<Progress> replayed, List<IllegalArgumentException> refused) {}
+
+  /**
+   * How a replay would go for a sample of its jobs.
+   *
+   * @param refusal why one of the refused would stay dead
+   */
+  public record Trial(int tried, int refused, @Nullable String refusal) {}
 
   private final Sql sql;
   private final Jobs jobs;
@@ -61,10 +71,10 @@ public final class Replays {
    * @throws QueueDeniedException if mending it would move it to a queue that {@code mayUse} refuses
    */
   public boolean replay(long serial, Edit edit, Predicate<String> mayUse, Instant now) {
-    List<Stopped> stopped = lock("lock-dead", List.of(serial));
+    List<Stopped> stopped = stopped("lock-dead", List.of(serial));
     Result result =
         replay(
-            stopped.isEmpty() ? lock("lock-cancelled", List.of(serial)) : stopped,
+            stopped.isEmpty() ? stopped("lock-cancelled", List.of(serial)) : stopped,
             reviser(edit, mayUse, now));
     if (!result.refused().isEmpty()) {
       throw result.refused().getFirst();
@@ -82,6 +92,26 @@ public final class Replays {
     }
   }
 
+  /** Changes nothing, and passes over jobs whose large payloads it would have to read. */
+  public Trial trial(List<Long> serials, Edit edit, Predicate<String> mayUse, Instant now) {
+    Reviser reviser = reviser(edit, mayUse, now);
+    Map<Long, Job> loaded = jobs.load(serials, MAX_TRIED_BYTES);
+    int tried = 0;
+    List<String> refusals = new ArrayList<>();
+    for (Stopped stopped : stopped("read-dead", serials)) {
+      Job job = requireNonNull(loaded.get(stopped.serial()));
+      if (job.payload() != null || !reviser.rewrites(stopped)) {
+        tried++;
+        try {
+          reviser.check(stopped, job);
+        } catch (InvalidFieldException | QueueDeniedException e) {
+          refusals.add(e.getMessage());
+        }
+      }
+    }
+    return new Trial(tried, refusals.size(), refusals.isEmpty() ? null : refusals.getFirst());
+  }
+
   Reviser reviser(Edit edit, Predicate<String> mayUse, Instant now) {
     return new Reviser(edit, admission.begin(), mayUse, now);
   }
@@ -93,13 +123,13 @@ public final class Replays {
    */
   Result replayDead(Map<Long, Integer> turns, Reviser reviser) {
     List<Stopped> dead =
-        lock("lock-dead", List.copyOf(turns.keySet())).stream()
+        stopped("lock-dead", List.copyOf(turns.keySet())).stream()
             .filter(job -> job.turn() == requireNonNull(turns.get(job.serial())))
             .toList();
     return replay(dead, reviser);
   }
 
-  private List<Stopped> lock(String statement, List<Long> serials) {
+  private List<Stopped> stopped(String statement, List<Long> serials) {
     return sql.batch(statement, serials)
         .longs("serials", serial -> serial)
         .param("valueMissing", DeadLetter.VALUE_MISSING)

@@ -45,15 +45,43 @@ record Reviser(Edit edit, Admission.Round admission, Predicate<String> mayUse, I
 
   /** Throws {@link InvalidFieldException} if the job cannot run even with the edit. */
   Revision revise(Stopped stopped, Job job) {
-    if (stopped.valueMissing() && edit.value() == null) {
-      throw new InvalidFieldException(
-          "value", "the dead letter held none, and its source record is gone; replay it with one");
-    }
+    requireValue(stopped);
     if (stopped.unread()) {
       return reread(stopped, job);
     }
     Job edited = rewrites(stopped) ? edited(job) : job;
     return new Revision(start(edited, stopped, stopped.attempts(), now), false, null);
+  }
+
+  /** Throws as {@link #revise} would, but opens no queue or type for a mended job. */
+  void check(Stopped stopped, Job job) {
+    if (!stopped.unread()) {
+      revise(stopped, job);
+      return;
+    }
+    requireValue(stopped);
+    try {
+      JobRequest read = JobRequest.read(edit.applyTo(requireNonNull(job.payload())));
+      if (!mayUse.test(read.queue())) {
+        throw new QueueDeniedException(read.queue());
+      }
+      String name = edit.policyName() == null ? read.policyName() : edit.policyName();
+      PolicyText fields = edit.policy().over(read.policy());
+      if (name == null) {
+        fields.checkAsOverride();
+      } else {
+        StoredPolicy.of(fields.over(admission.policy(name)));
+      }
+    } catch (InvalidFieldException e) {
+      throw inHeaders(e);
+    }
+  }
+
+  private void requireValue(Stopped stopped) {
+    if (stopped.valueMissing() && edit.value() == null) {
+      throw new InvalidFieldException(
+          "value", "the dead letter held none, and its source record is gone; replay it with one");
+    }
   }
 
   private Job edited(Job job) {
@@ -146,8 +174,12 @@ record Reviser(Edit edit, Admission.Round admission, Predicate<String> mayUse, I
               read.payload()),
           () -> fallbackId);
     } catch (InvalidFieldException e) {
-      throw new InvalidFieldException("headers", e.header() + ": " + e.problem());
+      throw inHeaders(e);
     }
+  }
+
+  private static InvalidFieldException inHeaders(InvalidFieldException e) {
+    return new InvalidFieldException("headers", e.header() + ": " + e.problem());
   }
 
   private LiveJob start(Job job, Stopped stopped, int attempts, Instant due) {

@@ -17,6 +17,7 @@ import org.springframework.stereotype.Component;
 public final class AttemptLog {
   /** One attempt. The producer's own has only an end. */
   public record Entry(
+      long serial,
       int number,
       String outcome,
       @Nullable Instant dueAt,
@@ -38,17 +39,33 @@ public final class AttemptLog {
         .param("serial", serial)
         .param("after", after)
         .param("limit", limit)
-        .query((row, _) ->
-            new Entry(
-                row.getInt("number"),
-                row.getString("outcome"),
-                Rows.instantOrNull(row, "due_at"),
-                Rows.instantOrNull(row, "started_at"),
-                Rows.instantOrNull(row, "ended_at"),
-                row.getString("worker"),
-                failure(row),
-                row.getBytes("result")))
+        .query((row, _) -> read(row))
         .list();
+  }
+
+  /** The jobs' attempts by serial and number, from after this one or, with null, from the first. */
+  public List<Entry> page(List<Long> serials, @Nullable Entry after, int limit) {
+    long from = after == null ? -1 : after.serial();
+    return sql.named("of-jobs")
+        .param("serials", serials.stream().filter(serial -> serial >= from).toArray(Long[]::new))
+        .param("serial", from)
+        .param("after", after == null ? 0 : after.number())
+        .param("limit", limit)
+        .query((row, _) -> read(row))
+        .list();
+  }
+
+  private static Entry read(ResultSet row) throws SQLException {
+    return new Entry(
+        row.getLong("serial"),
+        row.getInt("number"),
+        row.getString("outcome"),
+        Rows.instantOrNull(row, "due_at"),
+        Rows.instantOrNull(row, "started_at"),
+        Rows.instantOrNull(row, "ended_at"),
+        row.getString("worker"),
+        failure(row),
+        row.getBytes("result"));
   }
 
   private static @Nullable Failure failure(ResultSet row) throws SQLException {

@@ -14,6 +14,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * @param message a part of the last error's message, in any letter case
  * @param from inclusive
  * @param to exclusive
+ * @param replay a bulk replay that has replayed the job
+ * @param snapshot leaves out the deaths that it did not hold
  */
 public record JobFilter(
     @Nullable List<String> queues,
@@ -27,7 +29,9 @@ public record JobFilter(
     @Nullable Instant from,
     @Nullable Instant to,
     @Nullable Long cause,
-    byte @Nullable [] key) {
+    byte @Nullable [] key,
+    @Nullable Long replay,
+    @Nullable Snapshot snapshot) {
   public static final List<String> STATES =
       List.of("waiting", "dispatched", "succeeded", "ignored", "cancelled", "dead");
 
@@ -36,7 +40,8 @@ public record JobFilter(
    * and {@code message} are patterns for the SQL function {@code error_matches}.
    */
   public JdbcClient.StatementSpec bind(JdbcClient.StatementSpec statement) {
-    return statement
+    return Snapshot.bind(statement, snapshot)
+        .param("ofReplay", replay)
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("type", type)
         .param("id", id)
@@ -54,14 +59,18 @@ public record JobFilter(
   /** This filter, for jobs in another state. */
   public JobFilter in(String other) {
     return new JobFilter(
-        queues, type, id, other, reason, error, message, tag, from, to, cause, key);
+        queues, type, id, other, reason, error, message, tag, from, to, cause, key, replay,
+        snapshot);
   }
 
-  /** This filter, ending no later than the limit. */
-  public JobFilter before(Instant limit) {
-    Instant end = to != null && to.isBefore(limit) ? to : limit;
+  /** This filter, for those of its queues that are among these, and the deaths of a snapshot. */
+  public JobFilter within(@Nullable List<String> others, @Nullable Snapshot seen) {
+    List<String> both =
+        queues == null
+            ? others
+            : queues.stream().filter(queue -> others == null || others.contains(queue)).toList();
     return new JobFilter(
-        queues, type, id, state, reason, error, message, tag, from, end, cause, key);
+        both, type, id, state, reason, error, message, tag, from, to, cause, key, replay, seen);
   }
 
   private static String literal(String text) {

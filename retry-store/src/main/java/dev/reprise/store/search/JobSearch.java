@@ -63,6 +63,7 @@ public final class JobSearch {
     return Stream.of(
             filter.id(),
             filter.tag(),
+            filter.replay(),
             filter.reason(),
             filter.cause(),
             filter.error(),
@@ -106,6 +107,9 @@ public final class JobSearch {
   private static String source(JobFilter filter, @Nullable String state) {
     if (filter.id() != null) {
       return "by-id";
+    }
+    if (filter.replay() != null) {
+      return "by-replay";
     }
     if (filter.tag() != null) {
       return "by-tag";

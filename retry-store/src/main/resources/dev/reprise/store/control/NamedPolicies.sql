@@ -17,3 +17,6 @@ select name from queue where policy = :name order by name
 
 -- name: delete
 delete from policy where name = :name
+
+-- name: replays
+select id from replay where policy_name = :name and ended_at is null order by id

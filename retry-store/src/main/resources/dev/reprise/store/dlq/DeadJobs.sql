@@ -1,6 +1,7 @@
 -- name: latest
 select (extract(epoch from died_at) * 1000000)::bigint, serial
-from dead_matching(:causes, :id, :message, :tag, :key, :from, :to)
+from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
+                   :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
 where :at::bigint is null
    or (died_at, -serial) < ('epoch'::timestamptz + :at::bigint * interval '1 microsecond', -(:serial::bigint))
 order by died_at desc, -serial desc
@@ -25,7 +26,8 @@ order by jobs desc, cause desc
 -- name: parts-of-groups
 select cause, count(*) as jobs, min(died_at) as first_seen, max(died_at) as last_seen,
        max(serial) as sample
-from dead_matching(:causes, :id, :message, :tag, :key, :from, :to)
+from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
+                   :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
 group by cause
 having (count(*), cause) < (:afterJobs, :afterCause)
 order by 2 desc, 1 desc
@@ -34,7 +36,8 @@ limit :limit
 -- name: count
 select queue, type, origin_topic, jobs
 from (select lane, origin_topic, count(*) as jobs
-      from dead_matching(:causes, :id, :message, :tag, :key, :from, :to)
+      from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
+                   :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
       group by 1, 2) d
      join lane on lane.id = d.lane
 order by 1, 2, 3
@@ -45,7 +48,21 @@ set local enable_sort = off
 
 -- name: page
 select serial
-from dead_matching(:causes, :id, :message, :tag, :key, :from, :to)
-where serial > :after and died_at <= :start
+from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
+                   :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
+where serial > :after
 order by serial
 limit :limit
+
+-- name: snapshot
+select clock_timestamp() as taken_at, pg_snapshot_xmax(s)::xid::text as next_xid,
+       array(select x::xid from pg_snapshot_xip(s) x)::text as running
+from pg_current_snapshot() s
+
+-- name: unchanged
+select serial from dead
+where serial = any(:serials)
+  and death_in_snapshot(xmin, died_at, :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
+
+-- name: lock
+select serial from dead where serial = any(:serials) order by serial for update

@@ -12,7 +12,8 @@ with pages as (
   insert into replay_page (replay, lane, number, serials, turns)
   select :replay, lane, place / :page, array_agg(serial order by place), array_agg(turn order by place)
   from (select lane, serial, turn, row_number() over (partition by lane order by serial) - 1 as place
-        from dead_matching(:causes, :id, :message, :tag, :key, :from, :to)) d
+        from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
+                   :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])) d
   group by 2, 3
   returning lane, cardinality(serials) as jobs
 ), lanes as (
@@ -27,14 +28,20 @@ set matched = (select coalesce(sum(jobs), 0) from lanes),
 where id = :replay
 
 -- name: find
-select * from replay where id = :id
+select * from replay left join replay_cause on replay = id where id = :id
+
+-- name: name-cause
+insert into replay_cause (replay, error_name, pattern) values (:id, :error, :pattern)
 
 -- name: page
-select * from replay
+select * from replay left join replay_cause on replay = id
 where id < :before
   and (:queues::text[] is null or created_by = :author or matched > 0 and queues <@ :queues::text[])
 order by id desc
 limit :limit
+
+-- name: lock
+select true from replay where id = :id for no key update
 
 -- name: pause
 update replay set state = 'paused' where id = :id and ended_at is null
@@ -43,6 +50,10 @@ update replay set state = 'paused' where id = :id and ended_at is null
 update replay
 set state = 'running', paused_itself = false, rate_per_second = :rate, auto_pause = :autoPause,
     credit = least(credit, 1), recent_attempts = 0, recent_failures = 0, stepped_at = now()
+where id = :id and ended_at is null
+
+-- name: pace
+update replay set rate_per_second = :rate, auto_pause = :autoPause, credit = least(credit, 1)
 where id = :id and ended_at is null
 
 -- name: cancel

@@ -19,6 +19,11 @@ select serial, row_number() over (order by serial desc) = :most as cut
 from (select serial from job_tag where tag = :tag and serial >= :low and serial < :high
       order by serial desc limit :most) t
 
+-- name: by-replay
+select serial, row_number() over (order by serial desc) = :most as cut
+from (select serial from job_action where replay = :ofReplay and serial >= :low and serial < :high
+      order by serial desc limit :most) a
+
 -- name: by-lane
 -- One probe finds the newest job of each lane and state. The newer that is, the more jobs are read
 -- there, so a thousand lanes cost little more than their probes.
@@ -66,4 +71,6 @@ where (:key::bytea is null and :queues::text[] is null and :type::text is null a
             (select error_matches(error_name, error_message, :error, :message)
              from attempt where serial = c.serial and error_name is not null
              order by number desc limit 1)))
+  and (:ofReplay::bigint is null
+       or (select true from job_action where serial = c.serial and replay = :ofReplay limit 1))
   and (:state::text is null or (select state from job_state where serial = c.serial limit 1) = :state)

@@ -3,6 +3,8 @@
 
 const root = document.documentElement;
 const REFRESH_MS = 2000;
+const PATIENCE_MS = 4000;
+const NOTICE_MS = 8000;
 
 // Set before the first paint, so that the other theme never flashes.
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
@@ -13,20 +15,24 @@ function switchTheme() {
 }
 
 async function load(url) {
-  const response = await fetch(url);
+  const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MS) });
   if (response.redirected) location.reload(); // The session has ended.
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
-// Swaps in the fresh copy of a part, and keeps its open sections and the keyboard's place.
+// Swaps in the fresh copy of a part, and keeps its open sections, its scrolling and the keyboard's place.
 function swap(part, page) {
   const fresh = page.getElementById(part.id);
   if (!fresh) throw new Error(`The page has no #${part.id}`);
   const selection = getSelection();
   if (!selection.isCollapsed && selection.containsNode(part, true)) return;
   for (const open of part.querySelectorAll("details[open][id]")) page.getElementById(open.id)?.setAttribute("open", "");
-  if (part.isEqualNode(fresh)) return;
-  const stops = (of) => [...of.querySelectorAll("a, button, summary, pre")];
+  // The CSRF token is masked anew for each page, and any of its forms will do.
+  const token = part.querySelector("[name=_csrf]")?.value;
+  if (token) fresh.querySelector("[name=_csrf]")?.setAttribute("value", token);
+  // A click is lost if its button is replaced between press and release.
+  if (part.isEqualNode(fresh) || part.matches(":active")) return;
+  const stops = (of) => [of, ...of.querySelectorAll("a, button, summary, pre")];
   const focused = stops(part).indexOf(document.activeElement);
   const label = document.activeElement.textContent;
   const scrolls = stops(part).map((stop) => [stop.scrollLeft, stop.scrollTop]);
@@ -78,18 +84,36 @@ function previewWhileTyping(form) {
 }
 
 // A token after the # of a link never reaches a server's log.
-function signInFromLink(form) {
+function signInFromLink() {
   if (!location.hash.startsWith("#token=")) return;
-  form.elements.token.value = decodeURIComponent(location.hash.slice("#token=".length));
-  history.replaceState(null, "", location.pathname);
+  const token = location.hash.slice("#token=".length);
+  history.replaceState(null, "", location.pathname + location.search);
+  const form = document.getElementById("sign-in");
+  if (!form) return;
+  form.elements.token.value = decodeURIComponent(token);
   form.submit();
 }
+
+// A link to the page that is already open changes only the hash.
+addEventListener("hashchange", signInFromLink);
+
+// The second click of a double click may land on the page that the first one led to.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form button")) event.preventDefault();
+});
 
 addEventListener("DOMContentLoaded", () => {
   document.getElementById("theme").addEventListener("click", switchTheme);
   document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
   document.querySelectorAll("[data-preview]").forEach(previewWhileTyping);
-  document.querySelectorAll("#sign-in").forEach(signInFromLink);
+  signInFromLink();
+  // A page that answers a refused form has the form's address, which cannot be refreshed.
+  const { address } = document.getElementById("main").dataset;
+  if (address) history.replaceState(null, "", address);
+  document.querySelectorAll(".toast").forEach((notice) => {
+    notice.addEventListener("click", () => notice.remove());
+    if (notice.matches(".good")) setTimeout(() => notice.remove(), NOTICE_MS);
+  });
   keepFresh(document.getElementById("live"));
 });
 
