@@ -192,7 +192,7 @@ class ConsoleBrowserIT {
     api.send(HttpMethod.PUT, "/v1/policies/" + queue, "{\"backoff\": \"8s\"}");
     find(By.name("jitter")).sendKeys("none", Keys.ENTER);
     awaitText(By.id("present"), "backoff=8s");
-    assertThat(find(By.name("name")).getDomAttribute("readonly")).isNotNull();
+    assertThat(find(By.cssSelector("input[name=name]")).getDomAttribute("readonly")).isNotNull();
   }
 
   @Test

@@ -94,8 +94,8 @@ function signInFromLink() {
   form.submit();
 }
 
-// A link to the page that is already open changes only the hash.
-addEventListener("hashchange", signInFromLink);
+// A link to the page that is already open changes only the hash, and its form may have expired.
+addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
 
 // The second click of a double click may land on the page that the first one led to.
 addEventListener("click", (event) => {
