@@ -2,7 +2,7 @@ package dev.reprise.api;
 
 import dev.reprise.api.audit.Audit;
 import dev.reprise.api.dlq.RepeatedCalls;
-import dev.reprise.wire.Outage;
+import dev.reprise.wire.internal.Outage;
 import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.session.jdbc.JdbcIndexedSessionRepository;

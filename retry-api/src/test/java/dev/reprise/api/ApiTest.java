@@ -12,7 +12,7 @@ import dev.reprise.store.job.History;
 import dev.reprise.store.job.Progress;
 import dev.reprise.store.job.Transitions;
 import dev.reprise.store.search.JobSummaries;
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Tier;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;

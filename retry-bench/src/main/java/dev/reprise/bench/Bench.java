@@ -1,7 +1,7 @@
 package dev.reprise.bench;
 
 import dev.reprise.bench.workload.Workloads;
-import dev.reprise.policy.Durations;
+import dev.reprise.policy.internal.Durations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

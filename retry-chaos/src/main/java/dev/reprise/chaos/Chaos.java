@@ -2,7 +2,7 @@ package dev.reprise.chaos;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reprise.policy.Durations;
+import dev.reprise.policy.internal.Durations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

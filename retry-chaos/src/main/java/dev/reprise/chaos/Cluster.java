@@ -12,7 +12,7 @@ import dev.reprise.embedded.KafkaNode;
 import dev.reprise.embedded.Ports;
 import dev.reprise.embedded.Secrets;
 import dev.reprise.embedded.Waits;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

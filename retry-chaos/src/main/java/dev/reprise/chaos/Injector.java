@@ -6,7 +6,7 @@ import dev.reprise.embedded.EmbeddedKafka;
 import dev.reprise.embedded.JavaProcess;
 import dev.reprise.embedded.Waits;
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Tier;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reprise.client.FailedJob;
 import dev.reprise.client.Reprise;
 import dev.reprise.embedded.Waits;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;

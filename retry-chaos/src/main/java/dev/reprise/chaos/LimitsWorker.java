@@ -1,7 +1,7 @@
 package dev.reprise.chaos;
 
 import dev.reprise.embedded.Waits;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.Handlers;
 import java.io.IOException;

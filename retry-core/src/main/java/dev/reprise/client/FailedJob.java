@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.policy.Moment;
 import dev.reprise.policy.PolicyText;
 import dev.reprise.policy.RetryPolicy;
+import dev.reprise.policy.internal.Moment;
 import dev.reprise.wire.Header;
-import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.JobRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.reprise.client;
 
+import dev.reprise.internal.producer.Producers;
+import dev.reprise.internal.producer.RecordSizes;
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.producer.Producers;
-import dev.reprise.producer.RecordSizes;
-import dev.reprise.wire.JobRequest;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.JobRequest;
+import dev.reprise.wire.internal.Topics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;

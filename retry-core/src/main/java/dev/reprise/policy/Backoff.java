@@ -1,8 +1,9 @@
 package dev.reprise.policy;
 
-import static dev.reprise.policy.Durations.format;
+import static dev.reprise.policy.internal.Durations.format;
 import static java.util.stream.Collectors.joining;
 
+import dev.reprise.policy.internal.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.reprise.policy;
 
-import dev.reprise.aws.AwsErrorCodes;
+import dev.reprise.internal.aws.AwsErrorCodes;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.reprise.policy;
 
-import dev.reprise.wire.Text;
+import dev.reprise.policy.internal.Durations;
+import dev.reprise.policy.internal.Wrappers;
+import dev.reprise.wire.internal.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package dev.reprise.policy;
 
+import dev.reprise.policy.internal.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;

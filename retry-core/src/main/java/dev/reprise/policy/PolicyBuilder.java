@@ -1,5 +1,7 @@
 package dev.reprise.policy;
 
+import dev.reprise.policy.internal.Durations;
+import dev.reprise.policy.internal.Moment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

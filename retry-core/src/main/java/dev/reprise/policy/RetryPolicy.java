@@ -2,6 +2,8 @@ package dev.reprise.policy;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reprise.policy.internal.Durations;
+import dev.reprise.policy.internal.Moment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.reprise.policy;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.reprise.wire.Text;
+import dev.reprise.wire.internal.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

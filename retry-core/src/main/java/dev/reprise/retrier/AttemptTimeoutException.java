@@ -1,6 +1,6 @@
 package dev.reprise.retrier;
 
-import dev.reprise.policy.Durations;
+import dev.reprise.policy.internal.Durations;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.reprise.retrier;
 
-import dev.reprise.policy.Durations;
+import dev.reprise.policy.internal.Durations;
 import java.lang.System.Logger;
 import java.time.Duration;
 import java.util.function.BiConsumer;

@@ -1,10 +1,9 @@
 package dev.reprise.wire;
 
+import dev.reprise.wire.internal.Text;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
 
 /**
  * Where a job's record was first consumed. Only the topic is certain to be known.
@@ -46,58 +45,5 @@ public record Origin(
       @Nullable Long timestamp,
       @Nullable String group) {
     this(topic, partition, offset, timestamp, group, Map.of());
-  }
-
-  /** Reads the JSON form, or throws {@link WireFormatException}. */
-  public static Origin fromJson(byte[] json) {
-    return Json.read(json, Origin::read);
-  }
-
-  public byte[] toJson() {
-    return Json.write(this::write);
-  }
-
-  static Origin read(JsonParser in) {
-    String topic = null;
-    String group = null;
-    Integer partition = null;
-    Long offset = null;
-    Long timestamp = null;
-    Map<String, String> trace = new HashMap<>();
-    for (String field = Json.first(in); field != null; field = Json.next(in)) {
-      switch (field) {
-        case "topic" -> topic = Json.string(in);
-        case "partition" -> partition = in.getIntValue();
-        case "offset" -> offset = in.getLongValue();
-        case "timestamp" -> timestamp = in.getLongValue();
-        case "group" -> group = Json.string(in);
-        case "trace" -> {
-          for (String name = Json.first(in); name != null; name = Json.next(in)) {
-            trace.put(name, Json.string(in));
-          }
-        }
-        default -> in.skipChildren();
-      }
-    }
-    return new Origin(Json.required(topic, "topic"), partition, offset, timestamp, group, trace);
-  }
-
-  void write(JsonGenerator out) {
-    out.writeStringProperty("topic", topic);
-    if (partition != null) {
-      out.writeNumberProperty("partition", partition);
-    }
-    if (offset != null) {
-      out.writeNumberProperty("offset", offset);
-    }
-    if (timestamp != null) {
-      out.writeNumberProperty("timestamp", timestamp);
-    }
-    Json.optional(out, "group", group);
-    if (!trace.isEmpty()) {
-      out.writeObjectPropertyStart("trace");
-      trace.forEach(out::writeStringProperty);
-      out.writeEndObject();
-    }
   }
 }

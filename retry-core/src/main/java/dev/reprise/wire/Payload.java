@@ -37,7 +37,7 @@ public record Payload(byte @Nullable [] key, byte @Nullable [] value, List<Heade
     return size;
   }
 
-  static int length(byte @Nullable [] bytes) {
+  private static int length(byte @Nullable [] bytes) {
     return bytes == null ? 0 : bytes.length;
   }
 

@@ -1,4 +1,4 @@
-/** What travels over Kafka between producers, schedulers and workers. */
+/** A record as jobs carry it: its bytes, and where it came from. */
 @NullMarked
 package dev.reprise.wire;
 

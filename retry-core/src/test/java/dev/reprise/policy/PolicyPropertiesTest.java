@@ -2,7 +2,8 @@ package dev.reprise.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.wire.Damage;
+import dev.reprise.policy.internal.Durations;
+import dev.reprise.wire.internal.Damage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -30,7 +30,7 @@ import dev.reprise.scheduler.upkeep.DeathNoticePublisher;
 import dev.reprise.scheduler.upkeep.Retention;
 import dev.reprise.store.dispatch.Breakers;
 import dev.reprise.store.upkeep.Statistics;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.beans.factory.BeanFactory;

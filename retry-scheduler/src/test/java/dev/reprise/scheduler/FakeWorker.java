@@ -1,8 +1,8 @@
 package dev.reprise.scheduler;
 
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,8 +4,8 @@ import static dev.reprise.scheduler.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.embedded.TestServers;
-import dev.reprise.wire.HandlerList;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.HandlerList;
+import dev.reprise.wire.internal.Outcome;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;

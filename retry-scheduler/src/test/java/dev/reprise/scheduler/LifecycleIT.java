@@ -4,7 +4,7 @@ import static dev.reprise.scheduler.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.embedded.TestServers;
-import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.internal.Dispatch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

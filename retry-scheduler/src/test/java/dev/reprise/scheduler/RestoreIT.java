@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.embedded.Database;
 import dev.reprise.embedded.TestServers;
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Topics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static dev.reprise.scheduler.runtime.KafkaClients.resultOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.reprise.embedded.TestServers;
-import dev.reprise.producer.Producers;
+import dev.reprise.internal.producer.Producers;
 import dev.reprise.scheduler.dispatch.QueueWindow;
 import dev.reprise.scheduler.dispatch.QueueWindows;
 import dev.reprise.scheduler.runtime.Offsets;
@@ -13,7 +13,7 @@ import dev.reprise.store.Database;
 import dev.reprise.store.queue.Lanes;
 import dev.reprise.store.replay.Edit;
 import dev.reprise.store.replay.Replays;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.scheduler.runtime.TopicCatalog;
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Outcome;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;

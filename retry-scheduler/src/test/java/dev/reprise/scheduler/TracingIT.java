@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.store.job.Jobs;
-import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Header;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.Dispatch;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.propagation.ContextPropagators;
 import io.opentelemetry.instrumentation.kafkaclients.v2_6.KafkaTelemetry;

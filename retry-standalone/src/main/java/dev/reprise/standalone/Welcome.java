@@ -2,7 +2,7 @@ package dev.reprise.standalone;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;

@@ -6,7 +6,7 @@ import dev.reprise.client.Reprise;
 import dev.reprise.embedded.Ports;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.standalone.demo.FlakyServer;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.util.Map;
 import org.springframework.context.ConfigurableApplicationContext;
 

@@ -3,8 +3,8 @@ package dev.reprise.standalone;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.reprise.deadletter.Resend;
 import dev.reprise.embedded.TestServers;
+import dev.reprise.internal.deadletter.Resend;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

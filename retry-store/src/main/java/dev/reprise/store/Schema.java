@@ -1,7 +1,7 @@
 package dev.reprise.store;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.reprise.wire.Outage;
+import dev.reprise.wire.internal.Outage;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -2,11 +2,11 @@ package dev.reprise.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Header;
-import dev.reprise.wire.JsonHeaders;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.JsonHeaders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

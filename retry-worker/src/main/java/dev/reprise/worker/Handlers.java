@@ -1,6 +1,6 @@
 package dev.reprise.worker;
 
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import dev.reprise.worker.internal.invoke.Route;
 import java.time.Duration;
 import java.util.Collection;

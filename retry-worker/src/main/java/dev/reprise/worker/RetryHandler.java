@@ -1,6 +1,6 @@
 package dev.reprise.worker;
 
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

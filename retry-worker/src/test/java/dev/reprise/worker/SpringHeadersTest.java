@@ -2,12 +2,12 @@ package dev.reprise.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.deadletter.DeadLetter;
-import dev.reprise.deadletter.Resend;
+import dev.reprise.internal.deadletter.DeadLetter;
+import dev.reprise.internal.deadletter.Resend;
 import dev.reprise.policy.RetryPolicy;
 import dev.reprise.wire.Header;
-import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.JobRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

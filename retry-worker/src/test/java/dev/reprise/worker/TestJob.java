@@ -2,13 +2,13 @@ package dev.reprise.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reprise.wire.Dispatch;
 import dev.reprise.wire.Header;
 import dev.reprise.wire.Origin;
-import dev.reprise.wire.Outcome;
 import dev.reprise.wire.Payload;
-import dev.reprise.wire.Terms;
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.Terms;
+import dev.reprise.wire.internal.Tier;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.reprise.api.access;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.api.http.Problems;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

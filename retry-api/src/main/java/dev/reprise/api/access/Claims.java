@@ -1,7 +1,7 @@
 package dev.reprise.api.access;
 
 import dev.reprise.api.ApiProperties;
-import dev.reprise.wire.Text;
+import dev.reprise.wire.internal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

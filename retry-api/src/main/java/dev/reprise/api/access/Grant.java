@@ -1,6 +1,6 @@
 package dev.reprise.api.access;
 
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

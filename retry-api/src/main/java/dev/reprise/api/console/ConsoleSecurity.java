@@ -1,7 +1,7 @@
 package dev.reprise.api.console;
 
 import dev.reprise.api.http.Problems;
-import dev.reprise.wire.Text;
+import dev.reprise.wire.internal.Text;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.reprise.api.job.Wording;
-import dev.reprise.policy.Durations;
 import dev.reprise.policy.InvalidFieldException;
+import dev.reprise.policy.internal.Durations;
 import dev.reprise.store.control.Activity;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.reprise.api.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.api.http.Bytes;
-import dev.reprise.wire.Text;
+import dev.reprise.wire.internal.Text;
 import java.io.StringWriter;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;

@@ -23,7 +23,7 @@ import dev.reprise.store.replay.Edit;
 import dev.reprise.store.replay.QueueDeniedException;
 import dev.reprise.store.replay.Replays;
 import dev.reprise.store.replay.Rewrites;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

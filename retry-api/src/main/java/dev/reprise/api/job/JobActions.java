@@ -9,7 +9,7 @@ import dev.reprise.store.Database;
 import dev.reprise.store.action.JobActionLog;
 import dev.reprise.store.action.JobLocks;
 import dev.reprise.store.job.Transitions;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.util.List;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.reprise.api.job;
 
 import dev.reprise.api.http.Fields;
-import dev.reprise.policy.Moment;
+import dev.reprise.policy.internal.Moment;
 import dev.reprise.wire.Origin;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

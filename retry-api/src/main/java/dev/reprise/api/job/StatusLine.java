@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.store.job.StoredPolicy;
 import dev.reprise.store.search.JobSummary;
-import dev.reprise.wire.Text;
+import dev.reprise.wire.internal.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalInt;

@@ -6,10 +6,10 @@ import dev.reprise.api.http.Bytes;
 import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.HeaderJson;
 import dev.reprise.api.policy.PolicyJson;
-import dev.reprise.policy.Moment;
-import dev.reprise.wire.JobRequest;
-import dev.reprise.wire.Names;
+import dev.reprise.policy.internal.Moment;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.JobRequest;
+import dev.reprise.wire.internal.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

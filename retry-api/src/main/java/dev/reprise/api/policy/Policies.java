@@ -16,7 +16,7 @@ import dev.reprise.policy.Wait;
 import dev.reprise.store.Database;
 import dev.reprise.store.accept.Admission;
 import dev.reprise.store.control.NamedPolicies;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

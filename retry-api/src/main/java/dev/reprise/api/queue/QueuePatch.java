@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.reprise.api.http.Fields;
 import dev.reprise.store.control.Controls;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.reprise.api.queue;
 import dev.reprise.store.control.Controls;
 import dev.reprise.store.control.Counts;
 import dev.reprise.store.control.QueueReports;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -17,7 +17,7 @@ import dev.reprise.store.control.NamedPolicies;
 import dev.reprise.store.control.QueueControls;
 import dev.reprise.store.control.QueueReports;
 import dev.reprise.store.queue.Lanes;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.reprise.bench.Plan;
 import dev.reprise.bench.Setup;
 import dev.reprise.bench.Workload;
 import dev.reprise.embedded.Waits;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import dev.reprise.worker.internal.config.WorkerAutoConfiguration;
 import dev.reprise.worker.internal.listener.ListenerAutoConfiguration;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.policy.PolicyText;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;

@@ -3,7 +3,7 @@ package dev.reprise.scheduler.adopt;
 import static java.util.stream.Collectors.joining;
 
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.springframework.boot.context.properties.bind.BindHandler;

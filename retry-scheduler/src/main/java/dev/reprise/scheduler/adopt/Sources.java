@@ -2,7 +2,7 @@ package dev.reprise.scheduler.adopt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.BoundedConsumer;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.wire.Origin;
 import java.time.Duration;

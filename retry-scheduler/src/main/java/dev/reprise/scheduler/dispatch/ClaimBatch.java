@@ -1,7 +1,7 @@
 package dev.reprise.scheduler.dispatch;
 
 import dev.reprise.store.job.LiveJob;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.ServiceClock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

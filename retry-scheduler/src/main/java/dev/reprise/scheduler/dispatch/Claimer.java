@@ -6,7 +6,7 @@ import dev.reprise.store.dispatch.Claims;
 import dev.reprise.store.dispatch.Throttles;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.queue.Lane;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.ServiceClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

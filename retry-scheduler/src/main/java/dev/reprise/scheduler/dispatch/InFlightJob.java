@@ -3,7 +3,7 @@ package dev.reprise.scheduler.dispatch;
 import dev.reprise.store.dispatch.Publications;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.ServiceClock;
 import java.time.Duration;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;

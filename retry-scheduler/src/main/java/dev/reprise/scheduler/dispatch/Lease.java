@@ -1,10 +1,10 @@
 package dev.reprise.scheduler.dispatch;
 
-import dev.reprise.policy.Durations;
+import dev.reprise.policy.internal.Durations;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.Database;
 import dev.reprise.store.dispatch.Leases;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.ServiceClock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;

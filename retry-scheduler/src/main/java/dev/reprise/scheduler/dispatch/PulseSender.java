@@ -2,8 +2,8 @@ package dev.reprise.scheduler.dispatch;
 
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.dispatch.PulseQuery;
-import dev.reprise.wire.Pulse;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.Pulse;
+import dev.reprise.wire.internal.ServiceClock;
 import java.time.Instant;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.springframework.stereotype.Component;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.dispatch.QueueStatus;
 import dev.reprise.store.dispatch.QueueStatusQuery;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.ServiceClock;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.reprise.scheduler.intake;
 
-import dev.reprise.consumer.BoundedConsumer;
-import dev.reprise.consumer.SizedBatches;
+import dev.reprise.internal.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.SizedBatches;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.scheduler.dispatch.Dispatcher;

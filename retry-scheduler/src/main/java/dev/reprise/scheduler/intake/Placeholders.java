@@ -1,14 +1,14 @@
 package dev.reprise.scheduler.intake;
 
-import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.BoundedConsumer;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.store.accept.Admission;
 import dev.reprise.store.accept.NewJob;
 import dev.reprise.wire.Header;
-import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.JobRequest;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;

@@ -8,7 +8,7 @@ import dev.reprise.scheduler.dispatch.QueueWindows;
 import dev.reprise.store.upkeep.Statistics;
 import dev.reprise.store.upkeep.Statistics.Levels;
 import dev.reprise.store.upkeep.Statistics.Snapshot;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.ServiceClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import dev.reprise.store.job.Ending;
 import dev.reprise.store.queue.Lane;
 import dev.reprise.store.queue.Lanes;
 import dev.reprise.store.upkeep.Statistics;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;

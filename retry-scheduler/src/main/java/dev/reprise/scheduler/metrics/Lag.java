@@ -3,7 +3,7 @@ package dev.reprise.scheduler.metrics;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.scheduler.runtime.Offsets;
 import dev.reprise.scheduler.runtime.TopicCatalog;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;

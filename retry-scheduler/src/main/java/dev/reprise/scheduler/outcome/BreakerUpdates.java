@@ -7,7 +7,7 @@ import dev.reprise.scheduler.dispatch.QueueWindows;
 import dev.reprise.store.dispatch.Breaker;
 import dev.reprise.store.dispatch.Breakers;
 import dev.reprise.store.queue.Lane;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

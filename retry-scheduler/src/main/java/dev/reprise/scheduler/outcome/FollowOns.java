@@ -2,7 +2,7 @@ package dev.reprise.scheduler.outcome;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.consumer.SizedBatches;
+import dev.reprise.internal.consumer.SizedBatches;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.InvalidFieldException;
@@ -14,7 +14,7 @@ import dev.reprise.store.job.Job;
 import dev.reprise.store.job.Jobs;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.queue.Lanes;
-import dev.reprise.wire.JobRequest;
+import dev.reprise.wire.internal.JobRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,13 @@ package dev.reprise.scheduler.outcome;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.BoundedConsumer;
 import dev.reprise.policy.Failure;
 import dev.reprise.scheduler.dispatch.Ticket;
-import dev.reprise.wire.HandlerList;
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.OutcomeBatch;
-import dev.reprise.wire.WireFormatException;
+import dev.reprise.wire.internal.HandlerList;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.OutcomeBatch;
+import dev.reprise.wire.internal.WireFormatException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -13,7 +13,7 @@ import dev.reprise.store.job.Jobs;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
 import dev.reprise.store.job.Transitions;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

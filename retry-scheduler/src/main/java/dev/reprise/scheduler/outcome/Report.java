@@ -2,7 +2,7 @@ package dev.reprise.scheduler.outcome;
 
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.queue.Lane;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import java.util.List;
 
 /**

@@ -9,7 +9,7 @@ import dev.reprise.scheduler.runtime.TopicCatalog;
 import dev.reprise.store.dispatch.Publications;
 import dev.reprise.store.dispatch.Publications.OffsetRange;
 import dev.reprise.store.queue.Lanes;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

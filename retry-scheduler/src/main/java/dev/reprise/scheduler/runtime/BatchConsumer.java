@@ -2,9 +2,9 @@ package dev.reprise.scheduler.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.consumer.BoundedConsumer;
-import dev.reprise.consumer.Recovery;
-import dev.reprise.wire.Outage;
+import dev.reprise.internal.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.Recovery;
+import dev.reprise.wire.internal.Outage;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

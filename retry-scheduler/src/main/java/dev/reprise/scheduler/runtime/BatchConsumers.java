@@ -2,7 +2,7 @@ package dev.reprise.scheduler.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.BoundedConsumer;
 import dev.reprise.store.accept.StoredOffsets;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.reprise.scheduler.runtime;
 
-import dev.reprise.wire.Outage;
+import dev.reprise.wire.internal.Outage;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;

@@ -1,8 +1,8 @@
 package dev.reprise.scheduler.runtime;
 
-import dev.reprise.producer.Producers;
-import dev.reprise.producer.RecordSizes;
-import dev.reprise.wire.Topics;
+import dev.reprise.internal.producer.Producers;
+import dev.reprise.internal.producer.RecordSizes;
+import dev.reprise.wire.internal.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.reprise.scheduler.runtime;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.BoundedConsumer;
 import dev.reprise.store.accept.StoredOffsets;
 import dev.reprise.store.accept.StoredOffsets.StoredOffset;
 import java.util.ArrayList;

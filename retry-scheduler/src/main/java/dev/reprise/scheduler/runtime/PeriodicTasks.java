@@ -3,7 +3,7 @@ package dev.reprise.scheduler.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.store.Schema;
-import dev.reprise.wire.Outage;
+import dev.reprise.wire.internal.Outage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.reprise.scheduler.runtime;
 
-import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.BoundedConsumer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

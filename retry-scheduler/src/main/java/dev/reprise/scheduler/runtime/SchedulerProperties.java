@@ -1,6 +1,6 @@
 package dev.reprise.scheduler.runtime;
 
-import dev.reprise.policy.Durations;
+import dev.reprise.policy.internal.Durations;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

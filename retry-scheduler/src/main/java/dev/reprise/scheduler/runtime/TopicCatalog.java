@@ -2,7 +2,7 @@ package dev.reprise.scheduler.runtime;
 
 import static dev.reprise.scheduler.runtime.KafkaClients.resultOf;
 
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.reprise.scheduler.runtime;
 import static dev.reprise.scheduler.runtime.KafkaClients.resultOf;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -11,8 +11,8 @@ import static org.apache.kafka.common.config.TopicConfig.RETENTION_BYTES_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG;
 
-import dev.reprise.producer.RecordSizes;
-import dev.reprise.wire.Topics;
+import dev.reprise.internal.producer.RecordSizes;
+import dev.reprise.wire.internal.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

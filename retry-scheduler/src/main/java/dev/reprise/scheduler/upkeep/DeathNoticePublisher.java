@@ -2,7 +2,7 @@ package dev.reprise.scheduler.upkeep;
 
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.upkeep.DeathNotices;
-import dev.reprise.wire.DeathNotice;
+import dev.reprise.wire.internal.DeathNotice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.reprise.deadletter.DeadLetter;
-import dev.reprise.deadletter.Resend;
 import dev.reprise.embedded.TestServers;
+import dev.reprise.internal.deadletter.DeadLetter;
+import dev.reprise.internal.deadletter.Resend;
 import dev.reprise.scheduler.SchedulerApplication;
 import dev.reprise.scheduler.runtime.KafkaClients;
 import dev.reprise.store.Schema;

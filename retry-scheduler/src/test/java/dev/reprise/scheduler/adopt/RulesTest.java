@@ -3,7 +3,7 @@ package dev.reprise.scheduler.adopt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

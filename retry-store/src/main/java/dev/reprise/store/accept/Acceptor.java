@@ -11,8 +11,9 @@ import dev.reprise.store.job.Job;
 import dev.reprise.store.job.LiveJob;
 import dev.reprise.store.job.Progress;
 import dev.reprise.store.job.Transitions;
-import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.JobRequest;
+import dev.reprise.wire.internal.Origins;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -129,7 +130,7 @@ public final class Acceptor {
               .text(job.policy() == null ? null : job.policy().text())
               .texts(request.tags())
               .texts(request.then())
-              .bytes(request.origin() == null ? null : request.origin().toJson())
+              .bytes(request.origin() == null ? null : Origins.toJson(request.origin()))
               .bytes(payload.key())
               .bytes(HeaderBytes.encode(payload.headers()))
               .bytes(payload.value());

@@ -10,8 +10,8 @@ import dev.reprise.store.Sql;
 import dev.reprise.store.job.HeaderBytes;
 import dev.reprise.store.job.Job;
 import dev.reprise.store.job.Jobs;
-import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.Origins;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -156,7 +156,7 @@ public final class Duplicates {
         && (stored.getBoolean(3)
             || (otherHeaders != null
                 && FailureIdentity.same(payload.headers(), HeaderBytes.decode(otherHeaders))))
-        && FailureIdentity.isFrom(job, origin == null ? null : Origin.fromJson(origin));
+        && FailureIdentity.isFrom(job, origin == null ? null : Origins.fromJson(origin));
   }
 
   /** The indexes of the names that stored jobs have. */

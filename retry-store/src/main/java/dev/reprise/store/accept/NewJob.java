@@ -4,7 +4,7 @@ import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.store.job.StoredPolicy;
 import dev.reprise.store.queue.Lane;
-import dev.reprise.wire.JobRequest;
+import dev.reprise.wire.internal.JobRequest;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,7 @@ package dev.reprise.store.dispatch;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import dev.reprise.store.job.Progress;
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Tier;
 import java.util.List;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;

@@ -3,7 +3,7 @@ package dev.reprise.store.dispatch;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import dev.reprise.store.job.Jobs;
-import dev.reprise.wire.Pulse;
+import dev.reprise.wire.internal.Pulse;
 import java.time.OffsetDateTime;
 import java.util.HashSet;
 import java.util.Set;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.regex.Matcher.quoteReplacement;
 
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.wire.Text;
+import dev.reprise.wire.internal.Text;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;

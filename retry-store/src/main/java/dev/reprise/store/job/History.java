@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reprise.policy.Failure;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

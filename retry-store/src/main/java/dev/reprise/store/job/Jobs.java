@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import dev.reprise.store.queue.Lanes;
-import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.Origins;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class Jobs {
         list(row.getArray(5)),
         list(row.getArray(6)),
         row.getBoolean(7),
-        origin == null ? null : Origin.fromJson(origin),
+        origin == null ? null : Origins.fromJson(origin),
         row.getBoolean(9)
             ? new Payload(row.getBytes(10), row.getBytes(11), HeaderBytes.decode(row.getBytes(12)))
             : null);

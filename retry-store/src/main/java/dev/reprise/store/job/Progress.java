@@ -1,6 +1,6 @@
 package dev.reprise.store.job;
 
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Tier;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.reprise.store.queue;
 
-import static dev.reprise.wire.Names.DEFAULT;
+import static dev.reprise.wire.internal.Names.DEFAULT;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;

@@ -8,7 +8,7 @@ import dev.reprise.store.action.JobActionLog;
 import dev.reprise.store.job.HeaderBytes;
 import dev.reprise.store.job.Jobs;
 import dev.reprise.store.job.Progress;
-import dev.reprise.wire.Text;
+import dev.reprise.wire.internal.Text;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

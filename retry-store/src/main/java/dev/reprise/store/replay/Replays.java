@@ -2,7 +2,7 @@ package dev.reprise.store.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.deadletter.DeadLetter;
+import dev.reprise.internal.deadletter.DeadLetter;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;

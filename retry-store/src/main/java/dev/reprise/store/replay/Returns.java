@@ -1,6 +1,6 @@
 package dev.reprise.store.replay;
 
-import dev.reprise.deadletter.Resend;
+import dev.reprise.internal.deadletter.Resend;
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
 import dev.reprise.store.Database;

@@ -12,6 +12,7 @@ import dev.reprise.store.job.StoredPolicy;
 import dev.reprise.store.replay.Reviser.Revision;
 import dev.reprise.wire.Header;
 import dev.reprise.wire.Payload;
+import dev.reprise.wire.internal.Origins;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -73,7 +74,7 @@ public final class Rewrites {
         .texts("tags", job -> String.join(",", job.tags()))
         .texts("then", job -> String.join(",", job.then()))
         .flags("ordered", Job::ordered)
-        .bytes("origins", job -> job.origin() == null ? null : job.origin().toJson())
+        .bytes("origins", job -> job.origin() == null ? null : Origins.toJson(job.origin()))
         .ints("sizes", job -> payload(job).size())
         .bytes("headers", job -> HeaderBytes.encode(payload(job).headers()))
         .bytes("values", job -> payload(job).value())

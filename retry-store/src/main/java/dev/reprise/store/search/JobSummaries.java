@@ -6,7 +6,7 @@ import dev.reprise.store.Rows;
 import dev.reprise.store.Sql;
 import dev.reprise.store.job.Jobs;
 import dev.reprise.store.job.StoredPolicy;
-import dev.reprise.wire.Origin;
+import dev.reprise.wire.internal.Origins;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class JobSummaries {
         Jobs.list(row.getArray("tags")),
         Jobs.list(row.getArray("then_types")),
         row.getBoolean("ordered"),
-        origin == null ? null : Origin.fromJson(origin),
+        origin == null ? null : Origins.fromJson(origin),
         row.getInt("size"),
         Rows.instant(row, "accepted_at"),
         Rows.instantOrNull(row, "edited_at"),

@@ -4,7 +4,7 @@ import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import dev.reprise.store.queue.Lane;
 import dev.reprise.store.queue.Lanes;
-import dev.reprise.wire.DeathNotice;
+import dev.reprise.wire.internal.DeathNotice;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;

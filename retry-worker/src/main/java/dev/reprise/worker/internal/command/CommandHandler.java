@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.Handler;
 import dev.reprise.worker.JobFailure;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import dev.reprise.worker.Handler;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.internal.command.CommandHandler;

@@ -3,7 +3,7 @@ package dev.reprise.worker.internal.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.client.Reprise;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.internal.consume.Worker;
 import dev.reprise.worker.internal.invoke.Invoker;

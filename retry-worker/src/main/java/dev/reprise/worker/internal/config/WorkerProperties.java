@@ -1,8 +1,8 @@
 package dev.reprise.worker.internal.config;
 
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.wire.Names;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Names;
+import dev.reprise.wire.internal.Topics;
 import dev.reprise.worker.internal.consume.WorkerSettings;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;

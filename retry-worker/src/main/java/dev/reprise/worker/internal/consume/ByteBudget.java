@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.consume;
 
-import dev.reprise.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.BoundedConsumer;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Bounds the bytes of the jobs that a worker holds, and keeps a share for every partition. */

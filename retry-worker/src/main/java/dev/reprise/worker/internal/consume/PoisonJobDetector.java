@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.consume;
 
-import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.internal.Dispatch;
 import dev.reprise.worker.internal.run.QueueRunner;
 import dev.reprise.worker.internal.run.SuspectLock;
 import dev.reprise.worker.internal.run.Task;

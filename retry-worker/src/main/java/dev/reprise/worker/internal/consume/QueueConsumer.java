@@ -2,14 +2,14 @@ package dev.reprise.worker.internal.consume;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.consumer.BoundedConsumer;
-import dev.reprise.consumer.Recovery;
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Terms;
-import dev.reprise.wire.Text;
-import dev.reprise.wire.Tier;
-import dev.reprise.wire.Topics;
-import dev.reprise.wire.WireFormatException;
+import dev.reprise.internal.consumer.BoundedConsumer;
+import dev.reprise.internal.consumer.Recovery;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Terms;
+import dev.reprise.wire.internal.Text;
+import dev.reprise.wire.internal.Tier;
+import dev.reprise.wire.internal.Topics;
+import dev.reprise.wire.internal.WireFormatException;
 import dev.reprise.worker.internal.link.Clients;
 import dev.reprise.worker.internal.link.Loop;
 import dev.reprise.worker.internal.run.Delivery;

@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.consume;
 
-import dev.reprise.wire.HandlerList;
+import dev.reprise.wire.internal.HandlerList;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.internal.invoke.Invoker;
 import dev.reprise.worker.internal.invoke.Route;

@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.consume;
 
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import java.time.Duration;
 import java.util.function.ToIntFunction;
 

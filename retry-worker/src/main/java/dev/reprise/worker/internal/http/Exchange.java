@@ -3,7 +3,7 @@ package dev.reprise.worker.internal.http;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.JobFailure;
 import dev.reprise.worker.internal.invoke.Answered;

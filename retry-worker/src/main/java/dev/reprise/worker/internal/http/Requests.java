@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.wire.Header;
-import dev.reprise.wire.JsonHeaders;
+import dev.reprise.wire.internal.JsonHeaders;
 import dev.reprise.worker.Attempt;
 import java.time.Instant;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.reprise.worker.internal.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reprise.policy.Durations;
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.policy.Moment;
+import dev.reprise.policy.internal.Durations;
+import dev.reprise.policy.internal.Moment;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -1,7 +1,7 @@
 package dev.reprise.worker.internal.invoke;
 
-import dev.reprise.policy.Durations;
 import dev.reprise.policy.InvalidFieldException;
+import dev.reprise.policy.internal.Durations;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.RetryHandler;
 import java.lang.reflect.Method;

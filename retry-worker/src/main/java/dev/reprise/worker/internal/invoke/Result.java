@@ -1,7 +1,7 @@
 package dev.reprise.worker.internal.invoke;
 
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.JobFailure;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.link;
 
-import dev.reprise.producer.Producers;
+import dev.reprise.internal.producer.Producers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.link;
 
-import dev.reprise.wire.Outage;
+import dev.reprise.wire.internal.Outage;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;

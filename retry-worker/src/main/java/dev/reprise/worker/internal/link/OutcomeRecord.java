@@ -1,7 +1,7 @@
 package dev.reprise.worker.internal.link;
 
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.OutcomeBatch;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.OutcomeBatch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.reprise.worker.internal.link;
 
-import dev.reprise.wire.HandlerList;
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.Terms;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.HandlerList;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.Terms;
+import dev.reprise.wire.internal.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

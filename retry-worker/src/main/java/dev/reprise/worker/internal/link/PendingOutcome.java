@@ -1,8 +1,8 @@
 package dev.reprise.worker.internal.link;
 
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.Terms;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.Terms;
 import dev.reprise.worker.internal.invoke.Result;
 import org.jspecify.annotations.Nullable;
 

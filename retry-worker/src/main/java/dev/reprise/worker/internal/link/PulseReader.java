@@ -2,12 +2,12 @@ package dev.reprise.worker.internal.link;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reprise.consumer.Recovery;
-import dev.reprise.producer.Producers;
-import dev.reprise.wire.Outage;
-import dev.reprise.wire.Pulse;
-import dev.reprise.wire.Topics;
-import dev.reprise.wire.WireFormatException;
+import dev.reprise.internal.consumer.Recovery;
+import dev.reprise.internal.producer.Producers;
+import dev.reprise.wire.internal.Outage;
+import dev.reprise.wire.internal.Pulse;
+import dev.reprise.wire.internal.Topics;
+import dev.reprise.wire.internal.WireFormatException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

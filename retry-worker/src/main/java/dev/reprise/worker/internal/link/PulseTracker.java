@@ -1,7 +1,7 @@
 package dev.reprise.worker.internal.link;
 
-import dev.reprise.wire.Pulse;
-import dev.reprise.wire.ServiceClock;
+import dev.reprise.wire.internal.Pulse;
+import dev.reprise.wire.internal.ServiceClock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

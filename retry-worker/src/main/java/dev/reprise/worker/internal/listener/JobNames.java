@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.policy.PolicyText;
 import dev.reprise.policy.RetryPolicy;
-import dev.reprise.wire.Names;
+import dev.reprise.wire.internal.Names;
 import dev.reprise.worker.internal.retrying.PolicyAttributes;
 import dev.reprise.worker.listener.DurableRetry;
 import java.lang.reflect.AnnotatedElement;

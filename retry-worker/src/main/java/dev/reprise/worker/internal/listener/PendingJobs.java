@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.reprise.client.FailedJob;
 import dev.reprise.client.Reprise;
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.wire.Outage;
+import dev.reprise.wire.internal.Outage;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

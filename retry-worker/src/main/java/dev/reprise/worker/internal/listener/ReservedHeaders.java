@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.listener;
 
-import dev.reprise.wire.JobRequest;
+import dev.reprise.wire.internal.JobRequest;
 
 /** Lets a source record's {@code reprise-} headers come back without steering its job. */
 final class ReservedHeaders {

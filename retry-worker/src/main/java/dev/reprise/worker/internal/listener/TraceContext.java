@@ -3,7 +3,7 @@ package dev.reprise.worker.internal.listener;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.wire.Header;
-import dev.reprise.wire.JsonHeaders;
+import dev.reprise.wire.internal.JsonHeaders;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.ReceiverContext;

@@ -2,11 +2,11 @@ package dev.reprise.worker.internal.resend;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.deadletter.Resend;
+import dev.reprise.internal.deadletter.Resend;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.wire.Origin;
 import dev.reprise.wire.Payload;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.Handler;
 import dev.reprise.worker.JobFailure;

@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.run;
 
-import dev.reprise.policy.Durations;
+import dev.reprise.policy.internal.Durations;
 import dev.reprise.worker.internal.invoke.Invocation;
 import java.time.Duration;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.reprise.worker.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.internal.Dispatch;
 import dev.reprise.worker.internal.invoke.Route;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package dev.reprise.worker.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.Outcome.Kind;
-import dev.reprise.wire.Terms;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.Outcome.Kind;
+import dev.reprise.wire.internal.Terms;
 import dev.reprise.worker.internal.invoke.Result;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.run;
 
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,9 +1,9 @@
 package dev.reprise.worker.internal.run;
 
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Outcome.Kind;
-import dev.reprise.wire.Pulse;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Outcome.Kind;
+import dev.reprise.wire.internal.Pulse;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.internal.invoke.Invocation;
 import dev.reprise.worker.internal.invoke.Result;

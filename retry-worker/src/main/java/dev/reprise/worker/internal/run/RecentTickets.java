@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.run;
 
-import dev.reprise.wire.Dispatch;
+import dev.reprise.wire.internal.Dispatch;
 import java.util.concurrent.TimeUnit;
 
 /**

@@ -1,7 +1,7 @@
 package dev.reprise.worker.internal.run;
 
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Tier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.reprise.worker.internal.run;
 
-import dev.reprise.wire.Outage;
+import dev.reprise.wire.internal.Outage;
 import dev.reprise.worker.internal.invoke.Invoker;
 import dev.reprise.worker.internal.link.OutcomeSender;
 import dev.reprise.worker.internal.link.PulseTracker;

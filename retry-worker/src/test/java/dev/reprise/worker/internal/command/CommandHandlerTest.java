@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import dev.reprise.worker.Direct;
 import dev.reprise.worker.TestJob;
 import dev.reprise.worker.internal.invoke.Invocation;

@@ -4,10 +4,10 @@ import static dev.reprise.worker.StandIn.eventually;
 import static dev.reprise.worker.StandIn.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.Outcome.Kind;
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.Outcome.Kind;
+import dev.reprise.wire.internal.Tier;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.Handler;
 import dev.reprise.worker.StandIn;

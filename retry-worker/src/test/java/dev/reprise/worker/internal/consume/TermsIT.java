@@ -3,10 +3,10 @@ package dev.reprise.worker.internal.consume;
 import static dev.reprise.worker.StandIn.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.Outcome.Kind;
-import dev.reprise.wire.Tier;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.Outcome.Kind;
+import dev.reprise.wire.internal.Tier;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.StandIn;
 import dev.reprise.worker.TestJob;

@@ -1,7 +1,7 @@
 package dev.reprise.worker.internal.consume;
 
 import dev.reprise.embedded.TestServers;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Topics;
 import dev.reprise.worker.Direct;
 import dev.reprise.worker.Handler;
 import dev.reprise.worker.Handlers;

@@ -10,7 +10,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.Failure.Verdict;
-import dev.reprise.wire.Outcome;
+import dev.reprise.wire.internal.Outcome;
 import dev.reprise.worker.Direct;
 import dev.reprise.worker.TestJob;
 import dev.reprise.worker.internal.invoke.Invocation;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reprise.policy.Failure;
-import dev.reprise.wire.Outcome;
-import dev.reprise.wire.Terms;
+import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.Terms;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.reprise.worker.internal.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.wire.Pulse;
+import dev.reprise.wire.internal.Pulse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.reprise.embedded.TestServers;
-import dev.reprise.wire.Dispatch;
-import dev.reprise.wire.JobRequest;
 import dev.reprise.wire.Payload;
-import dev.reprise.wire.Topics;
+import dev.reprise.wire.internal.Dispatch;
+import dev.reprise.wire.internal.JobRequest;
+import dev.reprise.wire.internal.Topics;
 import dev.reprise.worker.Attempt;
 import dev.reprise.worker.Handlers;
 import dev.reprise.worker.internal.invoke.Invoker;

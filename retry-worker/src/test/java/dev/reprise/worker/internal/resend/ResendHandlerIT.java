@@ -3,8 +3,8 @@ package dev.reprise.worker.internal.resend;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reprise.deadletter.Resend;
 import dev.reprise.embedded.TestServers;
+import dev.reprise.internal.deadletter.Resend;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.Failure.Verdict;
 import dev.reprise.wire.Header;

@@ -1,5 +1,0 @@
-/** Error codes of the AWS SDK v2, for applications that use it. */
-@NullMarked
-package dev.reprise.aws;
-
-import org.jspecify.annotations.NullMarked;

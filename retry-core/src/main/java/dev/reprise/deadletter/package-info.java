@@ -1,5 +1,0 @@
-/** The dead letters that other frameworks write, and what it takes to send one back. */
-@NullMarked
-package dev.reprise.deadletter;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How the client and the services write to Kafka. Not for use by applications. */
-@NullMarked
-package dev.reprise.producer;
-
-import org.jspecify.annotations.NullMarked;
