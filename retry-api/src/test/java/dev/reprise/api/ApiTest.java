@@ -222,7 +222,7 @@ public abstract class ApiTest {
   }
 
   protected long serial(String id) {
-    return bean(JobSummaries.class).serial(queue, id).orElseThrow();
+    return bean(Database.class).read(_ -> bean(JobSummaries.class).serial(queue, id)).orElseThrow();
   }
 
   private void change(String id, Consumer<Progress> change) {

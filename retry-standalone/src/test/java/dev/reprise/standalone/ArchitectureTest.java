@@ -1,21 +1,25 @@
 package dev.reprise.standalone;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEndingWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.reprise.policy.Failure;
 import dev.reprise.wire.internal.Text;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +35,21 @@ class ArchitectureTest {
       resideInAPackage("dev.reprise..")
           .and(
               not(resideInAnyPackage(CONFIG, STORE, SCHEDULER, WORKER, API, EMBEDDED, STANDALONE)));
+
+  /** What the docs show, and the types in its signatures. These keep their names. */
+  private static final String API_CLASSES =
+      """
+      client.FailedJob client.Reprise policy.Backoff policy.DeathReason policy.Decision
+      policy.ErrorCodeReader policy.Failure policy.InvalidFieldException policy.Jitter
+      policy.PolicyBuilder policy.PolicyText policy.RetryPolicy policy.Wait
+      retrier.AttemptTimeoutException retrier.Call retrier.ChunkAction retrier.FailedAttempt
+      retrier.FailedChunksException retrier.HandOff retrier.HandOffException retrier.Retrier
+      retrier.RetrierBuilder retrier.RetriesExhaustedException retrier.RetryInterruptedException
+      retrier.RetryLog wire.Header wire.Origin wire.Payload worker.Attempt worker.Batch
+      worker.BatchHandler worker.Handler worker.Handlers worker.JobFailure worker.RetryHandler
+      worker.WorkerApplication worker.listener.DurableRetry worker.retrying.Retrying
+      worker.testkit.KitJob worker.testkit.RetryKit
+      """;
 
   private static JavaClasses product;
 
@@ -82,6 +101,18 @@ class ArchitectureTest {
   }
 
   @Test
+  void theLibrariesShowOnlyTheirDocumentedApi() {
+    assertThat(
+            product.that(CORE.or(resideInAPackage(WORKER))).stream()
+                .filter(type ->
+                    type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(type -> !type.getPackageName().contains(".internal"))
+                .map(type -> type.getName().substring("dev.reprise.".length())))
+        .containsExactlyInAnyOrderElementsOf(
+            API_CLASSES.lines().flatMap(line -> Stream.of(line.split(" "))).toList());
+  }
+
+  @Test
   void theCoreNeedsNoSpring() {
     noClasses()
         .that(CORE)
@@ -121,7 +152,7 @@ class ArchitectureTest {
         .should()
         .beFreeOfCycles()
         // Text only shortens strings, and depends on nothing.
-        .ignoreDependency(Failure.class, Text.class)
+        .ignoreDependency(alwaysTrue(), equivalentTo(Text.class))
         .check(product);
   }
 }

@@ -21,6 +21,7 @@ public final class Database {
       new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
 
   private static final ScopedValue<Instant> WRITE = ScopedValue.newInstance();
+  private static final ScopedValue<Instant> READ = ScopedValue.newInstance();
 
   private final DataSource connections;
   private final PlatformTransactionManager transactions;
@@ -39,6 +40,17 @@ public final class Database {
   /** Statements that are part of a larger change. Each refuses to run outside {@link #write}. */
   public Sql transactionalStatementsOf(Class<?> owner) {
     return new Sql(connections, owner, Database::requireWrite);
+  }
+
+  /** Queries that rely on a transaction's planner settings. Each refuses to run outside one. */
+  public Sql plannedStatementsOf(Class<?> owner) {
+    return new Sql(connections, owner, Database::requireTransaction);
+  }
+
+  private static void requireTransaction() {
+    if (!READ.isBound() && !WRITE.isBound()) {
+      throw new IllegalStateException("This query is only quick within Database.read or write");
+    }
   }
 
   private static void requireWrite() {
@@ -76,7 +88,8 @@ public final class Database {
   public <T> T read(Function<Instant, T> work) {
     return inTransaction(() -> {
       sql.named("snapshot").update();
-      return work.apply(time("begin-read"));
+      Instant now = time("begin-read");
+      return ScopedValue.where(READ, now).call(() -> work.apply(now));
     });
   }
 

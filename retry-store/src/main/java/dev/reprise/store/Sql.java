@@ -59,8 +59,8 @@ public final class Sql {
   }
 
   /** The statement, to be given one array for each column of these rows. */
-  public <T> Batch<T> batch(String name, List<T> rows) {
-    return new Batch<>(named(name), rows);
+  public <T> ArrayStatement<T> batch(String name, List<T> rows) {
+    return new ArrayStatement<>(named(name), rows);
   }
 
   /** Runs a binary {@code COPY FROM STDIN}, unless there are no rows. */

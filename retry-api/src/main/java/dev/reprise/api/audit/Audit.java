@@ -51,8 +51,7 @@ public final class Audit {
   }
 
   /**
-   * Call within the {@link Database#write} that carries the action out, so that both happen or
-   * neither does.
+   * Adds to the transaction that carries the action out, so that both happen or neither does.
    *
    * @param action such as {@code job.cancel}
    * @param detail is written as JSON, and must hold no value of a job or of its headers

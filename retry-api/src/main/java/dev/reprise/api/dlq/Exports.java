@@ -100,12 +100,11 @@ public final class Exports {
       throws IOException {
     Selection selection = selections.dead(caller, asked, text);
     JobFilter filter = selection.resolve(caller);
-    audit.record(
-        caller,
-        "dlq.export",
-        Selections.onlyQueue(filter.queues()),
-        null,
-        Map.of("filter", selections.shown(selection.filter())));
+    Map<String, ?> detail = Map.of("filter", selections.shown(selection.filter()));
+    database.write(now -> {
+      audit.record(caller, "dlq.export", Selections.onlyQueue(filter.queues()), null, detail);
+      return now;
+    });
     response.setContentType(MEDIA_TYPE);
     var out = new BufferedOutputStream(response.getOutputStream(), 64 << 10);
     try {

@@ -58,7 +58,7 @@ public final class RepeatedCalls {
         caller.name(), key.strip(), Versions.digest(List.of(action, request)));
   }
 
-  /** Does the work, or gives what it gave the first time. Call within {@link Database#write}. */
+  /** Does the work, or gives what it gave the first time. */
   long once(IdempotentCalls.@Nullable Key key, LongSupplier work) {
     if (key == null) {
       return work.getAsLong();
@@ -85,7 +85,10 @@ public final class RepeatedCalls {
       Runnable audit,
       BiConsumer<Selection, Consumer<IntSupplier>> work) {
     if (key == null) {
-      audit.run();
+      database.write(now -> {
+        audit.run();
+        return now;
+      });
       var changed = new AtomicLong();
       work.accept(selection, step -> changed.addAndGet(database.write(_ -> step.getAsInt())));
       return changed.get();

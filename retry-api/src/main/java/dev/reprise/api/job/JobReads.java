@@ -85,7 +85,7 @@ public final class JobReads {
     });
   }
 
-  /** Jobs that the caller is known to have access to. Call within {@link Database#read}. */
+  /** Jobs that the caller is known to have access to. */
   public List<JobView> views(Caller caller, List<Long> serials, Instant now) {
     return summaries.load(serials).stream().map(job -> JobView.of(job, caller, now)).toList();
   }
@@ -115,7 +115,9 @@ public final class JobReads {
   /** Refuses the call unless the caller has the role for the queue and the job exists. */
   public long serial(Caller caller, Role role, String queue, String id) {
     String stored = caller.require(role, queue);
-    return summaries.serial(stored, Names.id(id)).orElseThrow(() -> missing(stored, id));
+    return database
+        .read(_ -> summaries.serial(stored, Names.id(id)))
+        .orElseThrow(() -> missing(stored, id));
   }
 
   private static RuntimeException missing(String queue, String id) {

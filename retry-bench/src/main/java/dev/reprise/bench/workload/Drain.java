@@ -52,7 +52,7 @@ final class Drain implements Workload {
     private final Setup setup;
     private final StoringEngine engine;
     private int nextQuiet = QUIET;
-    private volatile Tally tally = Tally.NONE;
+    private volatile RunCounter tally = RunCounter.NONE;
     private volatile Appointments quiet = new Appointments();
 
     Rounds(String contender, Setup setup) {
@@ -72,7 +72,7 @@ final class Drain implements Workload {
     @Override
     public Figures round(boolean warmUp) throws InterruptedException {
       int jobs = setup.scaled(warmUp ? 200_000 : 1_000_000);
-      Tally round = tally.next(jobs, 1);
+      RunCounter round = tally.next(jobs, 1);
       tally = round;
       quiet = new Appointments();
       // They become visible, and so due, together: when the transaction commits.

@@ -50,7 +50,7 @@ final class Mixed implements Workload {
     private final Setup setup;
     private final Engine engine;
     private final int records;
-    private volatile Tally tally = Tally.NONE;
+    private volatile RunCounter tally = RunCounter.NONE;
 
     /** Holds each consumer at its first record while the topic fills. */
     private volatile CompletableFuture<Boolean> started = new CompletableFuture<>();
@@ -71,7 +71,7 @@ final class Mixed implements Workload {
     @Override
     public void prepare(boolean warmUp) throws IOException, InterruptedException {
       started = new CompletableFuture<>();
-      Tally round = tally.next(records, record -> fails(record) ? SHAPE.attempts() : 1);
+      RunCounter round = tally.next(records, record -> fails(record) ? SHAPE.attempts() : 1);
       tally = round;
       SourceTopics source = SourceTopics.of(setup, SHAPE);
       var bytes = new ByteArraySerializer();
@@ -86,7 +86,7 @@ final class Mixed implements Workload {
 
     @Override
     public Figures round(boolean warmUp) throws InterruptedException {
-      Tally round = tally;
+      RunCounter round = tally;
       engine.setResting(false);
       long start = System.nanoTime();
       started.complete(true);

@@ -40,7 +40,7 @@ final class Ordered implements Workload {
     private final RepriseEngine engine;
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicInteger outOfTurn = new AtomicInteger();
-    private volatile Tally tally = Tally.NONE;
+    private volatile RunCounter tally = RunCounter.NONE;
 
     Rounds(Setup setup) {
       jobs = setup.scaled(2000);
@@ -58,7 +58,7 @@ final class Ordered implements Workload {
 
     @Override
     public Figures round(boolean warmUp) throws InterruptedException {
-      Tally round = tally.next(jobs, 1);
+      RunCounter round = tally.next(jobs, 1);
       tally = round;
       List<byte[]> values = Values.range(round.first(), jobs, Values.USUAL_SIZE);
       long start = System.nanoTime();

@@ -47,7 +47,7 @@ final class Punctuality implements Workload {
     private final Setup setup;
     private final Engine engine;
     private final LongSupplier waitMillis;
-    private volatile Tally tally = Tally.NONE;
+    private volatile RunCounter tally = RunCounter.NONE;
     private volatile Appointments appointments = new Appointments();
 
     Rounds(String contender, Setup setup) {
@@ -70,7 +70,7 @@ final class Punctuality implements Workload {
 
     private Figures keepAppointments(Duration time) throws InterruptedException {
       int jobs = setup.scaled(PER_SECOND * (int) time.toSeconds());
-      Tally round = tally.next(jobs, 1);
+      RunCounter round = tally.next(jobs, 1);
       tally = round;
       appointments = new Appointments();
       engine.setResting(false);

@@ -72,7 +72,7 @@ final class Soak implements Workload {
       Duration duration = setup.scaled(setup.duration());
       int batch = (int) Math.ceil(peak / 2 / StormRounds.SHAPE.attempts() / BATCHES_PER_SECOND);
       int batches = (int) (duration.toMillis() * BATCHES_PER_SECOND / 1000);
-      Tally tally = storm.begin(batch * batches);
+      RunCounter tally = storm.begin(batch * batches);
       var load = CompletableFuture.runAsync(() -> offer(tally.first(), batch, batches));
       List<Sample> samples = watch(tally, duration.dividedBy(PERIODS));
       load.join();
@@ -90,7 +90,7 @@ final class Soak implements Workload {
       }
     }
 
-    private List<Sample> watch(Tally tally, Duration period) throws SQLException {
+    private List<Sample> watch(RunCounter tally, Duration period) throws SQLException {
       List<Sample> samples = new ArrayList<>();
       try (Connection old = setup.database().connect()) {
         old.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);

@@ -21,7 +21,7 @@ final class StormRounds {
   private final Engine engine;
   private final Shape shape;
   private final IntFunction<Refusal> refusal;
-  private volatile Tally tally = Tally.NONE;
+  private volatile RunCounter tally = RunCounter.NONE;
 
   StormRounds(String contender, Setup setup, Shape shape) {
     this(contender, setup, shape, Duration.ZERO, Refusal::withoutTrace);
@@ -53,8 +53,8 @@ final class StormRounds {
   }
 
   /** Begins a round whose jobs the caller submits. */
-  Tally begin(int jobs) {
-    Tally next = tally.next(jobs, shape.attempts() - (producerFailed() ? 1 : 0));
+  RunCounter begin(int jobs) {
+    RunCounter next = tally.next(jobs, shape.attempts() - (producerFailed() ? 1 : 0));
     tally = next;
     return next;
   }
@@ -66,7 +66,7 @@ final class StormRounds {
   /** Submits jobs all at once, and times them from the first submit to the last stored outcome. */
   Figures run(int unscaledJobs, int valueSize) throws InterruptedException {
     int jobs = setup.scaled(unscaledJobs);
-    Tally round = begin(jobs);
+    RunCounter round = begin(jobs);
     List<byte[]> values = Values.range(round.first(), jobs, valueSize);
     long wal = walPosition();
     engine.setResting(false);

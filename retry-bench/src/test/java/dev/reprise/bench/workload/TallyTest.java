@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TallyTest {
-  private final Tally tally = Tally.NONE.next(2, 2);
+  private final RunCounter tally = RunCounter.NONE.next(2, 2);
 
   @Test
   void passesWhenEveryJobHadItsRuns() {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
-import dev.reprise.store.Batch;
+import dev.reprise.store.ArrayStatement;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import dev.reprise.store.job.HeaderBytes;
@@ -164,7 +164,7 @@ public final class Duplicates {
     return new HashSet<>(names("taken", names).query((row, _) -> row.getInt(1) - 1));
   }
 
-  private Batch<Name> names(String statement, List<Name> names) {
+  private ArrayStatement<Name> names(String statement, List<Name> names) {
     return sql.batch(statement, names).texts("queues", Name::queue).texts("ids", Name::id);
   }
 }

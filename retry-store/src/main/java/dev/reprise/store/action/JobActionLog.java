@@ -33,14 +33,16 @@ public final class JobActionLog {
   public record JobAction(Instant at, String action, String actor, @Nullable Long replay) {}
 
   private final Sql sql;
+  private final Sql withAction;
 
   JobActionLog(Database database) {
     sql = database.statementsOf(JobActionLog.class);
+    withAction = database.transactionalStatementsOf(JobActionLog.class);
   }
 
-  /** Call within the transaction that carries the action out. */
   public void append(List<Long> serials, Kind kind, String actor, @Nullable Long replay) {
-    sql.batch("append", serials)
+    withAction
+        .batch("append", serials)
         .longs("serials", serial -> serial)
         .param("action", kind.name().toLowerCase(Locale.ROOT).replace('_', '-'))
         .param("actor", actor)

@@ -31,14 +31,15 @@ public final class AuditLog {
   public record Entry(long id, Instant at, Action action) {}
 
   private final Sql sql;
+  private final Sql withAction;
 
   AuditLog(Database database) {
     sql = database.statementsOf(AuditLog.class);
+    withAction = database.transactionalStatementsOf(AuditLog.class);
   }
 
-  /** Call within the transaction that carries the action out. */
   public void append(Action action) {
-    sql.named("append").paramSource(action).update();
+    withAction.named("append").paramSource(action).update();
   }
 
   /** The newest entries below an id, of these queues or, with null, of everything. */

@@ -12,10 +12,10 @@ public final class QueueControls {
   private final Sql sql;
 
   QueueControls(Database database) {
-    sql = database.statementsOf(QueueControls.class);
+    sql = database.transactionalStatementsOf(QueueControls.class);
   }
 
-  /** Gives false if there is no such queue. Call within {@link Database#write}. */
+  /** Gives false if there is no such queue. */
   public boolean change(String queue, UnaryOperator<Controls> change) {
     Optional<Controls> before =
         sql.named("lock").param("name", queue).query((row, _) -> Controls.read(row)).optional();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
-/** How queues stand, from running counts. Call within {@link Database#read}. */
+/** How queues stand, from running counts. */
 @Component
 public final class QueueReports {
   /** A queue, with the size of its workers' group. */
@@ -46,7 +46,7 @@ public final class QueueReports {
   private final Sql sql;
 
   QueueReports(Database database) {
-    sql = database.statementsOf(QueueReports.class);
+    sql = database.plannedStatementsOf(QueueReports.class);
   }
 
   /** The commonest first, among about {@code sample} of the queue's newest waiting jobs. */

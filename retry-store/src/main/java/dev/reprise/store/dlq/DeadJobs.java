@@ -40,10 +40,10 @@ public final class DeadJobs {
   DeadJobs(Database database, DeadFilters filters) {
     this.database = database;
     this.filters = filters;
-    sql = database.statementsOf(DeadJobs.class);
+    sql = database.plannedStatementsOf(DeadJobs.class);
   }
 
-  /** The latest deaths first. Call within {@link Database#read}, as the next two. */
+  /** The latest deaths first. */
   public List<Death> latest(JobFilter filter, @Nullable Death after, int limit) {
     return filters
         .bind(sql.named("latest"), filter)

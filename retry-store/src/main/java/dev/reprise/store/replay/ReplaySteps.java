@@ -99,7 +99,7 @@ public final class ReplaySteps {
             .param("id", replay.id())
             .query((row, _) -> new LaneFeed(sql, row))
             .list();
-    var tally = new Tally();
+    var tally = new StepCounts();
     observe(replay, lanes, slots, tally);
     RecentAttempts recent = replay.recent().plus(tally.tried, tally.failed);
     boolean pause = replay.running() && replay.autoPause() && recent.mostlyFailed();
@@ -132,7 +132,7 @@ public final class ReplaySteps {
   }
 
   private void observe(
-      Locked replay, List<LaneFeed> lanes, ToIntFunction<String> slots, Tally tally) {
+      Locked replay, List<LaneFeed> lanes, ToIntFunction<String> slots, StepCounts tally) {
     int pages = replay.running() ? WATCHED_WHILE_RUNNING : WATCHED_OTHERWISE;
     Standings watched = watch.look(watch.take(replay.id(), pages));
     tally.sawEndings(watched);
@@ -146,7 +146,7 @@ public final class ReplaySteps {
   }
 
   /** The lanes take turns, from a different one each time, until none has room. */
-  private void feed(Locked replay, List<LaneFeed> lanes, Tally tally, Instant now) {
+  private void feed(Locked replay, List<LaneFeed> lanes, StepCounts tally, Instant now) {
     long end = System.nanoTime() + MAX_STEP.toNanos();
     Reviser reviser = replays.reviser(replay.edit(), replay.mayUse(), now);
     List<LaneFeed> shuffled = new ArrayList<>(lanes);

@@ -63,8 +63,7 @@ public final class Replays {
   }
 
   /**
-   * Replays one job. Gives false if it is neither dead nor cancelled. Call within {@link
-   * Database#write}.
+   * Replays one job. Gives false if it is neither dead nor cancelled.
    *
    * @param mayUse whether the caller may put a job in a queue
    * @throws InvalidFieldException if the job cannot run even with the edit

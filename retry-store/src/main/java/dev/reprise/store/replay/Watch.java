@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.stereotype.Component;
 
-/** Follows replayed jobs until they end. Call within {@link Database#write}. */
+/** Follows replayed jobs until they end. */
 @Component
 final class Watch {
   private static final int PAGE = 1000;
@@ -17,7 +17,7 @@ final class Watch {
   private final Sql sql;
 
   Watch(Database database) {
-    sql = database.statementsOf(Watch.class);
+    sql = database.transactionalStatementsOf(Watch.class);
   }
 
   Standings look(List<Long> serials) {

@@ -35,12 +35,12 @@ public final class JobSearch {
   private final Sql sql;
 
   JobSearch(Database database) {
-    sql = database.statementsOf(JobSearch.class);
+    sql = database.plannedStatementsOf(JobSearch.class);
   }
 
   /**
    * Up to {@code limit} jobs with serials below {@code before}. Where few candidates match, the
-   * page may be short or empty although more follow. Call within {@link Database#read}.
+   * page may be short or empty although more follow.
    */
   public Found find(JobFilter filter, long before, int limit) {
     long patientUntil = System.nanoTime() + PATIENCE.toNanos();

@@ -14,13 +14,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Reads jobs as people see them. Call within {@link Database#read}. */
+/** Reads jobs as people see them. */
 @Component
 public final class JobSummaries {
   private final Sql sql;
 
   JobSummaries(Database database) {
-    sql = database.statementsOf(JobSummaries.class);
+    sql = database.plannedStatementsOf(JobSummaries.class);
   }
 
   public Optional<JobSummary> find(String queue, String id) {

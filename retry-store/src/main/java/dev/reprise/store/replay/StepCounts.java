@@ -3,7 +3,7 @@ package dev.reprise.store.replay;
 import org.jspecify.annotations.Nullable;
 
 /** What one step of a bulk replay has done and seen. */
-final class Tally {
+final class StepCounts {
   int replayed;
   int skipped;
   int refused;

@@ -7,37 +7,37 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A statement for many rows, which it takes as one array for each column, to {@code unnest}. */
-public final class Batch<T> {
+public final class ArrayStatement<T> {
   private final JdbcClient.StatementSpec statement;
   private final List<T> rows;
 
-  Batch(JdbcClient.StatementSpec statement, List<T> rows) {
+  ArrayStatement(JdbcClient.StatementSpec statement, List<T> rows) {
     this.statement = statement;
     this.rows = rows;
   }
 
-  public Batch<T> longs(String name, Function<T, @Nullable Long> column) {
+  public ArrayStatement<T> longs(String name, Function<T, @Nullable Long> column) {
     return column(name, new Long[rows.size()], column);
   }
 
-  public Batch<T> ints(String name, Function<T, @Nullable Integer> column) {
+  public ArrayStatement<T> ints(String name, Function<T, @Nullable Integer> column) {
     return column(name, new Integer[rows.size()], column);
   }
 
-  public Batch<T> flags(String name, Predicate<T> column) {
+  public ArrayStatement<T> flags(String name, Predicate<T> column) {
     return column(name, new Boolean[rows.size()], column::test);
   }
 
-  public Batch<T> texts(String name, Function<T, @Nullable String> column) {
+  public ArrayStatement<T> texts(String name, Function<T, @Nullable String> column) {
     return column(name, new String[rows.size()], column);
   }
 
-  public Batch<T> bytes(String name, Function<T, byte @Nullable []> column) {
+  public ArrayStatement<T> bytes(String name, Function<T, byte @Nullable []> column) {
     return column(name, new byte[rows.size()][], column);
   }
 
   /** A value that is the same for all rows. */
-  public Batch<T> param(String name, @Nullable Object value) {
+  public ArrayStatement<T> param(String name, @Nullable Object value) {
     statement.param(name, value);
     return this;
   }
@@ -52,7 +52,8 @@ public final class Batch<T> {
     return rows.isEmpty() ? List.of() : statement.query(mapper).list();
   }
 
-  private <V> Batch<T> column(String name, @Nullable V[] values, Function<T, @Nullable V> column) {
+  private <V> ArrayStatement<T> column(
+      String name, @Nullable V[] values, Function<T, @Nullable V> column) {
     int i = 0;
     for (T row : rows) {
       values[i++] = column.apply(row);

@@ -9,8 +9,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Counts the runs of one round's jobs, which are numbered on from those of the round before. */
-final class Tally {
-  static final Tally NONE = new Tally(0, 0, job -> 0);
+final class RunCounter {
+  static final RunCounter NONE = new RunCounter(0, 0, job -> 0);
 
   private final int first;
   private final IntUnaryOperator runsOf;
@@ -18,7 +18,7 @@ final class Tally {
   private final CountDownLatch unfinished;
   private final LongAdder executions = new LongAdder();
 
-  private Tally(int first, int jobs, IntUnaryOperator runsOf) {
+  private RunCounter(int first, int jobs, IntUnaryOperator runsOf) {
     this.first = first;
     this.runsOf = runsOf;
     this.runs = new AtomicIntegerArray(jobs);
@@ -26,13 +26,13 @@ final class Tally {
   }
 
   /** The tally of the next round. */
-  Tally next(int jobs, int runsEach) {
+  RunCounter next(int jobs, int runsEach) {
     return next(jobs, job -> runsEach);
   }
 
   /** The same, for jobs whose count of runs depends on their number. */
-  Tally next(int jobs, IntUnaryOperator runsOf) {
-    return new Tally(first + runs.length(), jobs, runsOf);
+  RunCounter next(int jobs, IntUnaryOperator runsOf) {
+    return new RunCounter(first + runs.length(), jobs, runsOf);
   }
 
   int first() {
