@@ -122,7 +122,7 @@ class ConsoleBrowserIT {
     find(By.linkText("Jobs")).click();
     awaitText(By.tagName("h1"), "Jobs");
     find(By.tagName("body")).sendKeys("/");
-    browser.switchTo().activeElement().sendKeys(Keys.TAB, Keys.TAB, tag + "/0", Keys.ENTER);
+    browser.switchTo().activeElement().sendKeys(tag + "/0", Keys.ENTER);
     await().atMost(Rest.PATIENCE).until(() -> browser.getCurrentUrl().contains(tag));
     find(By.linkText(tag + "/0")).click();
     awaitText(By.id("summary"), "Succeeded on attempt 6.");

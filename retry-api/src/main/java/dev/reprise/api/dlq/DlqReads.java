@@ -7,6 +7,7 @@ import dev.reprise.api.http.Paging;
 import dev.reprise.api.job.Filter;
 import dev.reprise.api.job.JobReads;
 import dev.reprise.api.job.JobView;
+import dev.reprise.api.job.ListedJob;
 import dev.reprise.store.Database;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.search.JobFilter;
@@ -40,7 +41,7 @@ public final class DlqReads {
   }
 
   /** The latest death first. */
-  public Page<JobView> list(Caller caller, Filter filter, Paging paging) {
+  public Page<ListedJob> list(Caller caller, Filter filter, Paging paging) {
     JobFilter resolved = selections.dead(caller, Role.VIEWER, filter);
     DeadJobs.Death after =
         paging.cursor() == null
@@ -54,7 +55,7 @@ public final class DlqReads {
                   limit,
                   death -> death.atMicros() + " " + death.serial())
               .map(DeadJobs.Death::serial);
-      return new Page<>(reads.views(caller, page.items(), now), page.next());
+      return new Page<>(reads.listed(caller, page.items(), now), page.next());
     });
   }
 

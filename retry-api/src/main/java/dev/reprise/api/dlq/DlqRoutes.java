@@ -4,7 +4,7 @@ import dev.reprise.api.access.Caller;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
 import dev.reprise.api.job.Filter;
-import dev.reprise.api.job.JobView;
+import dev.reprise.api.job.ListedJob;
 import dev.reprise.api.limit.Export;
 import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletResponse;
@@ -37,7 +37,7 @@ final class DlqRoutes {
 
   @Operation(summary = "List dead jobs, the latest death first")
   @GetMapping("/dlq")
-  Page<JobView> listDeadJobs(
+  Page<ListedJob> listDeadJobs(
       Caller caller, @ParameterObject Filter filter, @ParameterObject Paging paging) {
     return reads.list(caller, filter, paging);
   }

@@ -76,7 +76,7 @@ final class Selections {
   /** The filter's fields. Those that quote a job's content are named, but their values hidden. */
   ObjectNode shown(Filter filter) {
     ObjectNode fields = json.valueToTree(filter);
-    Stream.of("key", "keyBase64", "message")
+    Stream.of("q", "key", "keyBase64", "message")
         .filter(fields::has)
         .forEach(name -> fields.put(name, "(hidden)"));
     return fields;

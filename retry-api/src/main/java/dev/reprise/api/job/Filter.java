@@ -12,8 +12,10 @@ import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.policy.internal.Moment;
 import dev.reprise.store.job.Cause;
 import dev.reprise.store.search.JobFilter;
+import dev.reprise.store.search.SearchTerm;
 import dev.reprise.wire.internal.Names;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Which jobs a call means, as query parameters or in JSON. A blank field is refused, so that an
  * unset variable in a script cannot widen a selection.
  *
+ * @param q a job's id, key, tag or trace id
  * @param error the last error's full or simple name, with {@code *} as a wildcard
  * @param message a part of the last error's message
  * @param from an instant, or a duration before now; inclusive
@@ -33,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @Search
 public record Filter(
+    @Nullable String q,
     @Nullable String queue,
     @Nullable String type,
     @Nullable String id,
@@ -47,9 +51,11 @@ public record Filter(
     @Nullable String key,
     @Nullable String keyBase64,
     @Nullable String replay) {
+  private static final int MAX_TERM = 1024;
+
   public static final Filter NONE =
       new Filter(
-          null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+          null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
 
   /**
    * Checks the caller and the fields, and narrows the filter to the queues for which the caller has
@@ -60,6 +66,14 @@ public record Filter(
     var filter =
         new JobFilter(
             caller.scope(revealing && role == Role.VIEWER ? Role.OPERATOR : role, queue),
+            Fields.optional(
+                q,
+                term ->
+                    new SearchTerm(
+                        text("q", term, MAX_TERM),
+                        caller.maySomewhere(Role.OPERATOR)
+                            ? caller.scope(Role.OPERATOR, null)
+                            : List.of())),
             Fields.optional(type, Names::type),
             Fields.optional(id, Names::id),
             Fields.optional(state, Filter::parseState),

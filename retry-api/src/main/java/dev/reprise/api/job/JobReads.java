@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
+import dev.reprise.api.http.Bytes;
 import dev.reprise.api.http.Fields;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
@@ -22,6 +23,7 @@ import dev.reprise.wire.Payload;
 import dev.reprise.wire.internal.Names;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -76,18 +78,29 @@ public final class JobReads {
   }
 
   /** The last accepted first. */
-  public Page<JobView> list(Caller caller, Filter filter, Paging paging) {
+  public Page<ListedJob> list(Caller caller, Filter filter, Paging paging) {
     return database.read(now -> {
       JobFilter resolved = filter.resolve(caller, Role.VIEWER, now);
       JobSearch.Found found = search.find(resolved, paging.number(Long.MAX_VALUE), paging.size());
       return new Page<>(
-          views(caller, found.serials(), now), Fields.optional(found.next(), Paging::cursorOf));
+          listed(caller, found.serials(), now), Fields.optional(found.next(), Paging::cursorOf));
     });
   }
 
   /** Jobs that the caller is known to have access to. */
   public List<JobView> views(Caller caller, List<Long> serials, Instant now) {
     return summaries.load(serials).stream().map(job -> JobView.of(job, caller, now)).toList();
+  }
+
+  /** As {@link #views}, with the keys that the caller may see. */
+  public List<ListedJob> listed(Caller caller, List<Long> serials, Instant now) {
+    Map<Long, byte[]> keys = summaries.keys(serials, ListedJob.MAX_KEY_BYTES);
+    return summaries.load(serials).stream()
+        .map(job ->
+            new ListedJob(
+                JobView.of(job, caller, now),
+                caller.seesContent(job.queue()) ? Bytes.of(keys.get(job.serial())) : null))
+        .toList();
   }
 
   /** Oldest first. */

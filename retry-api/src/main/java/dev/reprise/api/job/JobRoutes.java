@@ -51,7 +51,7 @@ final class JobRoutes {
 
   @Operation(summary = "List jobs, the last accepted first")
   @GetMapping("/jobs")
-  Page<JobView> listJobs(
+  Page<ListedJob> listJobs(
       Caller caller, @ParameterObject Filter filter, @ParameterObject Paging paging) {
     return reads.list(caller, filter, paging);
   }

@@ -11,11 +11,14 @@ import dev.reprise.wire.Header;
 import dev.reprise.wire.Payload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class SearchIT extends ApiTest {
   private List<String> ids(String filter) {
@@ -101,14 +104,91 @@ class SearchIT extends ApiTest {
     assertThat(get("/v1/jobs?limit=3").each("id")).containsExactly("j2499", "j2498", "j2497");
   }
 
+  @Test
+  void oneTermFindsJobsByIdKeyTagOrTraceId() {
+    String term = queue;
+    submit("{'id': '%s'}".formatted(term));
+    submit("{'id': 'keyed', 'key': '%s', 'policy': {'maxAttempts': 1}}".formatted(term));
+    submit("{'id': 'tagged', 'tags': ['x', '%s']}".formatted(term));
+    submit("{'id': 'both', 'key': '%s', 'tags': ['%s']}".formatted(term, term));
+    submit("{'id': 'longer', 'key': '%s0', 'tags': ['%s0']}".formatted(term, term));
+
+    assertThat(ids("limit=1&q=+" + term + "%0A")).containsExactly("both", "tagged", "keyed", term);
+    assertThat(ids("state=dead&q=" + term)).containsExactly("keyed");
+    assertThat(ids("id=both&q=" + term)).containsExactly("both");
+    assertThat(get("/v1/dlq?q=" + term).each("id")).containsExactly("keyed");
+    assertThat(get("/v1/dlq/groups?q=" + term).each("count")).containsExactly("1");
+    assertThat(call(VIEWER, "GET", "/v1/jobs?q=" + term, null).each("id"))
+        .containsExactly("both", "tagged", term);
+    assertThat(call(VIEWER, "GET", "/v1/dlq?q=" + term, null).each("id")).isEmpty();
+    assertThat(call(OUTSIDER, "GET", "/v1/jobs?q=" + term, null).each("id")).isEmpty();
+    String mixed =
+        PROVIDER.token(claims -> claims.claim("roles", "reprise:viewer reprise:operator:other"));
+    assertThat(call(mixed, "GET", "/v1/jobs?q=" + term, null).each("id")).doesNotContain("keyed");
+  }
+
+  @Test
+  void aTraceIdIsFoundInAHeaderOrAnOriginHoweverItIsPasted() {
+    String trace = "4bf92f3577b34da6a3ce929d0e0e4736";
+    String parent = "00-" + trace + "-00f067aa0ba902b7-01";
+    Header header = Header.of("traceparent", parent);
+    String origin = "{\"topic\": \"t\", \"trace\": {\"traceparent\": \"%s\"}}";
+    Header failed = Header.of("reprise-origin", origin.formatted(parent));
+    publish("header", Header.of("a", "b"), header);
+    publish("origin", failed);
+    publish("both", header, failed);
+    publish(
+        "linked", header, Header.of("reprise-origin", origin.formatted(parent.replace('4', '5'))));
+    publish("cut", Header.of("traceparent", "00-4bf9"), new Header("traceparent", null));
+
+    for (String typed : List.of(trace, trace.toUpperCase(Locale.ROOT), parent)) {
+      assertThat(inQueue("q=" + typed)).containsExactly("linked", "both", "origin", "header");
+    }
+    assertThat(inQueue("q=" + trace.replace('4', '5'))).containsExactly("linked");
+    assertThat(inQueue("q=" + trace.substring(0, 16))).isEmpty();
+  }
+
+  @Test
+  void aKeyOfAnyLengthIsStoredAndListsShowShortOnesToOperators() {
+    var random = new Random(3);
+    String huge =
+        random.ints(20_000, 'a', 'z').mapToObj(Character::toString).collect(Collectors.joining());
+    String longer = huge.substring(0, 900);
+    submit("{'id': 'huge', 'key': '%s'}".formatted(huge));
+    submit("{'id': 'long', 'key': '%s'}".formatted(longer));
+
+    assertThat(inQueue("q=" + longer)).containsExactly("long");
+    JsonNode listed = get("/v1/jobs?queue=" + queue).json();
+    assertThat(listed.at("/items/0/key/text").asString()).isEqualTo(longer);
+    assertThat(listed.at("/items/1/key").isNull()).isTrue();
+    assertThat(call(VIEWER, "GET", "/v1/jobs?queue=" + queue, null).body()).doesNotContain(longer);
+  }
+
+  private void publish(String id, Header... more) {
+    List<Header> headers = new ArrayList<>(List.of(more));
+    headers.add(Header.of("reprise-queue", queue));
+    NewJob job = bean(Admission.class).begin().admit(new Payload(null, null, headers), () -> id);
+    bean(Database.class).write(now -> bean(Acceptor.class).accept(List.of(job), now, each -> each));
+  }
+
   @ParameterizedTest
   @CsvSource({
-    "stat=dead, stat", "state=gone, state", "state=dead&state=waiting, state", "queue=, queue",
-        "reason=x, reason",
-    "limit=0, limit", "limit=1001, limit", "limit=x, limit", "cursor=%21, cursor",
-        "cursor=YQ, cursor",
-    "from=5, from", "from=1h&to=2h, from", "group=1, group", "error=%00, error",
-        "key=a&keyBase64=YQ, key",
+    "stat=dead, stat",
+    "state=gone, state",
+    "state=dead&state=waiting, state",
+    "queue=, queue",
+    "reason=x, reason",
+    "q=+, q",
+    "limit=0, limit",
+    "limit=1001, limit",
+    "limit=x, limit",
+    "cursor=%21, cursor",
+    "cursor=YQ, cursor",
+    "from=5, from",
+    "from=1h&to=2h, from",
+    "group=1, group",
+    "error=%00, error",
+    "key=a&keyBase64=YQ, key",
     "id=%ff, parameters"
   })
   void aBadParameterIsNamed(String query, String field) {

@@ -112,7 +112,8 @@ final class Scenario {
   void verify(JsonNode answers) {
     answers.forEachEntry((path, answer) -> assertHolds(path, api.get(path), answer));
 
-    api.awaitState("default", "unread-job", "succeeded");
+    assertThat(api.each("/v1/jobs?q=k", "id")).isEqualTo(LINE.reversed());
+api.awaitState("default", "unread-job", "succeeded");
     api.awaitState("default", "unread-outcome", "succeeded");
     JsonNode next = api.awaitState("default", "running", "succeeded").path("following");
     api.awaitState("default", next.path("id").asString(), "succeeded");

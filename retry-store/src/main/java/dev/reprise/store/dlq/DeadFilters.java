@@ -39,6 +39,7 @@ public final class DeadFilters {
   /** Whether the filter can select a part of a group. */
   static boolean splitsGroups(JobFilter filter) {
     return Stream.of(
+            filter.term(),
             filter.id(),
             filter.message(),
             filter.tag(),

@@ -19,6 +19,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  */
 public record JobFilter(
     @Nullable List<String> queues,
+    @Nullable SearchTerm term,
     @Nullable String type,
     @Nullable String id,
     @Nullable String state,
@@ -40,7 +41,7 @@ public record JobFilter(
    * and {@code message} are patterns for the SQL function {@code error_matches}.
    */
   public JdbcClient.StatementSpec bind(JdbcClient.StatementSpec statement) {
-    return Snapshot.bind(statement, snapshot)
+    return SearchTerm.bind(Snapshot.bind(statement, snapshot), term)
         .param("ofReplay", replay)
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("type", type)
@@ -59,7 +60,7 @@ public record JobFilter(
   /** This filter, for jobs in another state. */
   public JobFilter in(String other) {
     return new JobFilter(
-        queues, type, id, other, reason, error, message, tag, from, to, cause, key, replay,
+        queues, term, type, id, other, reason, error, message, tag, from, to, cause, key, replay,
         snapshot);
   }
 
@@ -70,7 +71,8 @@ public record JobFilter(
             ? others
             : queues.stream().filter(queue -> others == null || others.contains(queue)).toList();
     return new JobFilter(
-        both, type, id, state, reason, error, message, tag, from, to, cause, key, replay, seen);
+        both, term, type, id, state, reason, error, message, tag, from, to, cause, key, replay,
+        seen);
   }
 
   private static String literal(String text) {

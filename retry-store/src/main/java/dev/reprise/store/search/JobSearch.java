@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Finds jobs, the last accepted first. An index gives candidates for the filter's id, tag, queue,
- * type, state and times; its other fields are tested on each candidate.
+ * Finds jobs, the last accepted first. An index gives candidates for the filter's term, id, key,
+ * tag, queue, type, state and times; its other fields are tested on each candidate.
  */
 @Component
 public final class JobSearch {
@@ -61,6 +61,7 @@ public final class JobSearch {
 
   private static boolean isSifted(JobFilter filter) {
     return Stream.of(
+            filter.term(),
             filter.id(),
             filter.tag(),
             filter.replay(),
@@ -105,8 +106,14 @@ public final class JobSearch {
   }
 
   private static String source(JobFilter filter, @Nullable String state) {
+    if (filter.term() != null) {
+      return "by-term";
+    }
     if (filter.id() != null) {
       return "by-id";
+    }
+    if (filter.key() != null) {
+      return "by-key";
     }
     if (filter.replay() != null) {
       return "by-replay";

@@ -10,7 +10,9 @@ import dev.reprise.wire.internal.Origins;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -37,6 +39,17 @@ public final class JobSummaries {
     return sql.batch("load", serials)
         .longs("serials", serial -> serial)
         .query((row, _) -> read(row));
+  }
+
+  /** The keys of those jobs that have one of at most this length, by serial. */
+  public Map<Long, byte[]> keys(List<Long> serials, int maxBytes) {
+    return sql
+        .batch("keys", serials)
+        .longs("serials", serial -> serial)
+        .param("maxBytes", maxBytes)
+        .query((row, _) -> Map.entry(row.getLong(1), row.getBytes(2)))
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private static JobSummary read(ResultSet row) throws SQLException {

@@ -9,6 +9,16 @@ select serial, row_number() over (order by serial desc) = :most as cut
 from (select serial from job where serial >= :low and serial < :high
       order by serial desc limit :most) j
 
+-- name: by-term
+select serial, row_number() over (order by serial desc) = :most as cut
+from (select distinct serial
+      from jobs_known_as(:term, :termKey, :keyQueues, :traceId, :low, :high, :most) as serial
+      order by serial desc limit :most) j
+
+-- name: by-key
+select serial, row_number() over (order by serial desc) = :most as cut
+from jobs_with_key(:key, :low, :high, :most)
+
 -- name: by-id
 select j.serial, false as cut
 from queue q, lateral (select serial from job where queue = q.name and id = :id limit 1) j
@@ -55,8 +65,10 @@ from (select serial from claimed
 select c.serial
 from unnest(:serials::bigint[]) as c(serial)
 where (:key::bytea is null and :queues::text[] is null and :type::text is null and :tag::text is null
+         and :id::text is null
        or (select (:key::bytea is null or j.key = :key)
               and (:queues::text[] is null or j.queue = any(:queues::text[]))
+              and (:id::text is null or j.id = :id)
               and (:tag::text is null or :tag = any(j.tags))
               and (:type::text is null or (select type from lane where id = j.lane) = :type)
            from job j where j.serial = c.serial))

@@ -26,3 +26,6 @@ from unnest(:serials::bigint[]) with ordinality as u(serial, place)
      left join lateral (select queue, id from job where serial = j.parent limit 1) before on true
      left join lateral (select queue, id from job where parent = u.serial limit 1) after on true
 order by place
+
+-- name: keys
+select serial, key from job where serial = any(:serials) and length(key) <= :maxBytes

@@ -123,7 +123,7 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("keydown", (event) => {
-  const search = document.querySelector("[role=search] input:not([type=hidden])");
+  const search = document.getElementById("find");
   if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
     event.preventDefault();
     search.focus();
