@@ -28,6 +28,7 @@
     <module>retry-core</module>
     <module>retry-config</module>
     <module>retry-embedded</module>
+    <module>retry-content</module>
     <module>retry-store</module>
     <module>retry-scheduler</module>
     <module>retry-worker</module>
@@ -69,6 +70,11 @@
       <dependency>
         <groupId>dev.reprise</groupId>
         <artifactId>retry-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.reprise</groupId>
+        <artifactId>retry-content</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,6 +18,10 @@
       <artifactId>retry-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.reprise</groupId>
+      <artifactId>retry-content</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
     </dependency>

@@ -25,7 +25,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class KnownKeys {
   // Each of these is checked key by key when it is bound.
   private static final List<String> SECTIONS =
-      List.of("adopt", "api", "listener", "scheduler", "store", "worker");
+      List.of("adopt", "api", "listener", "scheduler", "schema-registry", "store", "worker");
 
   private final Set<ConfigurationPropertyName> keys = new HashSet<>();
   private final Set<ConfigurationPropertyName> sections = new HashSet<>();

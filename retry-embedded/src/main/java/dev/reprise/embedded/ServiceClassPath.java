@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public enum ServiceClassPath {
   SCHEDULER("retry-worker|retry-api|security|session|thymeleaf|springdoc"),
   WORKER(
-      "retry-scheduler|retry-store|retry-api|security|session|thymeleaf|springdoc|jdbc|flyway|Hikari"),
+      "retry-scheduler|retry-store|retry-content|retry-api|security|session|thymeleaf|springdoc|jdbc|flyway|Hikari"),
   API("retry-scheduler|retry-worker|spring-kafka|spring-boot-kafka");
 
   private final Pattern foreign;

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final String CONFIG = "dev.reprise.config..";
+  private static final String CONTENT = "dev.reprise.content..";
   private static final String STORE = "dev.reprise.store..";
   private static final String SCHEDULER = "dev.reprise.scheduler..";
   private static final String WORKER = "dev.reprise.worker..";
@@ -34,7 +35,9 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> CORE =
       resideInAPackage("dev.reprise..")
           .and(
-              not(resideInAnyPackage(CONFIG, STORE, SCHEDULER, WORKER, API, EMBEDDED, STANDALONE)));
+              not(
+                  resideInAnyPackage(
+                      CONFIG, CONTENT, STORE, SCHEDULER, WORKER, API, EMBEDDED, STANDALONE)));
 
   /** What the docs show, and the types in its signatures. These keep their names. */
   private static final String API_CLASSES =
@@ -71,6 +74,8 @@ class ArchitectureTest {
         .definedBy(CORE)
         .layer("config")
         .definedBy(CONFIG)
+        .layer("content")
+        .definedBy(CONTENT)
         .layer("store")
         .definedBy(STORE)
         .layer("scheduler")
@@ -89,14 +94,16 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         .whereLayer("embedded")
         .mayNotAccessAnyLayer()
-        .whereLayer("store")
+        .whereLayer("content")
         .mayOnlyAccessLayers("core")
+        .whereLayer("store")
+        .mayOnlyAccessLayers("core", "content")
         .whereLayer("worker")
         .mayOnlyAccessLayers("core", "config")
         .whereLayer("scheduler")
-        .mayOnlyAccessLayers("core", "config", "store")
+        .mayOnlyAccessLayers("core", "config", "content", "store")
         .whereLayer("api")
-        .mayOnlyAccessLayers("core", "config", "store")
+        .mayOnlyAccessLayers("core", "config", "content", "store")
         .check(product);
   }
 
@@ -138,7 +145,7 @@ class ArchitectureTest {
   void theApiNeedsNoBroker() {
     noClasses()
         .that()
-        .resideInAnyPackage(API, STORE)
+        .resideInAnyPackage(API, CONTENT, STORE)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.kafka.clients..", "org.springframework.kafka..")

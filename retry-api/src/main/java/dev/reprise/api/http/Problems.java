@@ -1,5 +1,6 @@
 package dev.reprise.api.http;
 
+import dev.reprise.content.registry.RegistryUnavailableException;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.InvalidFieldException;
 import java.sql.SQLException;
@@ -60,6 +61,10 @@ public final class Problems {
     }
     if (error instanceof org.springframework.web.ErrorResponse refusal) {
       return refusal.getBody();
+    }
+    if (error instanceof RegistryUnavailableException) {
+      return ProblemDetail.forStatusAndDetail(
+          HttpStatus.SERVICE_UNAVAILABLE, "Values cannot be decoded now: " + error.getMessage());
     }
     if (Failure.causes(error).stream().anyMatch(Problems::tookTooLong)) {
       return ProblemDetail.forStatusAndDetail(
