@@ -13,3 +13,10 @@ drop index concurrently if exists job_by_header_trace;
 create index concurrently job_by_header_trace
   on job (indexed_trace_id(header_trace_id(headers)), (serial + 0))
   where nullif(header_trace_id(headers), origin_trace_id(origin)) is not null;
+
+-- An erasure looks for the entries that name its jobs.
+drop index concurrently if exists audit_by_target;
+create index concurrently audit_by_target on audit (target) where action like 'job.%';
+
+drop index concurrently if exists audit_with_filter;
+create index concurrently audit_with_filter on audit (at) where detail like '%"filter":%';

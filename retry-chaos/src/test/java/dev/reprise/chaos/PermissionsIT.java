@@ -137,6 +137,15 @@ class PermissionsIT {
     eventually().until(() -> api.get("/v1/dlq").path("items").size() == 2);
     call("POST", "/v1/dlq/discard", "{'all': true}");
     assertThat(api.get("/v1/dlq").path("items")).isEmpty();
+    call(
+        "POST",
+        JOBS,
+        "{'id': 'private', 'value': 'Ada', 'notBefore': '1h', 'error': {'name': 'E', 'stackTrace': 'at Ada'}}");
+    assertThat(
+            call("POST", "/v1/jobs/erase", "{'filter': {'contains': 'Ada'}}")
+                .path("matched")
+                .asInt())
+        .isOne();
     awaitState("slow", "succeeded");
 
     assertThat(services.getFirst().process.output())

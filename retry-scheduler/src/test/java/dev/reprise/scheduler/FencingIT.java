@@ -8,6 +8,7 @@ import dev.reprise.client.FailedJob;
 import dev.reprise.client.Reprise;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.store.Database;
+import dev.reprise.store.erase.Eraser;
 import dev.reprise.store.job.Transitions;
 import dev.reprise.wire.internal.Dispatch;
 import dev.reprise.wire.internal.Tier;
@@ -69,6 +70,36 @@ class FencingIT {
       queue.awaitCount("cancelled", 1);
       assertThat(queue.history("a")).containsExactly("1 failed", "2 failed http-503");
       assertThat(queue.count("waiting") + queue.count("dispatched")).isZero();
+    }
+  }
+
+  @Test
+  void neitherALateOutcomeNorItsRecordBringsAnErasedJobBack() throws Exception {
+    try (var worker = queue.worker(job -> null)) {
+      worker.commits = false;
+      queue.submit("a", "backoff=1ms", "then=next");
+      Dispatch running = worker.awaitRun(1);
+      long serial = queue.serial("a");
+      rig.bean(Database.class).write(_ -> rig.bean(Eraser.class).erase(List.of(serial), null));
+
+      queue.submit("a", "backoff=1ms", "then=next");
+      queue.submit("b", "backoff=1ms");
+      Dispatch other = worker.awaitRun(2);
+      // On one partition, so that the later outcome shows that the earlier was read.
+      List.of(running, other)
+          .forEach(job -> rig.send(FakeWorker.succeed(job).toRecord(rig.topics.outcomes(), 0)));
+
+      queue.awaitState("b", "succeeded");
+      assertThat(
+              rig.sql("select id from job where queue = ?", queue.name())
+                  .query(String.class)
+                  .list())
+          .containsExactly("b");
+      assertThat(
+              rig.sql("select count(*) from attempt where serial = ?", serial)
+                  .query(Long.class)
+                  .single())
+          .isZero();
     }
   }
 

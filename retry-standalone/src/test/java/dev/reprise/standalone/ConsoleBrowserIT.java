@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.reprise.client.FailedJob;
 import dev.reprise.embedded.Programs;
 import dev.reprise.embedded.TestServers;
+import dev.reprise.policy.RetryPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -130,6 +134,40 @@ class ConsoleBrowserIT {
     awaitText(By.id("trace-3"), MARKUP);
     awaitText(By.id("value"), MARKUP);
     assertThat(browser.findElements(By.id("injected"))).isEmpty();
+    assertNoComplaints();
+  }
+
+  @Test
+  void aSlowSearchGoesOnWithoutClicksAndLeadsToAnErasure() {
+    String queue = TestServers.uniqueName();
+    int jobs = 4500;
+    RetryPolicy once = RetryPolicy.builder().maxAttempts(1).build();
+    String value = "{\"n\": %d, \"list\": " + Collections.nCopies(30, 1) + "}";
+    IntStream.range(0, jobs)
+        .mapToObj(n -> FailedJob.of(queue, "t", value.formatted(n)).id("order-" + n).policy(once))
+        .map(Product.shared().client()::submit)
+        .toList()
+        .forEach(CompletableFuture::join);
+    await()
+        .atMost(Rest.PATIENCE)
+        .ignoreExceptions()
+        .until(() -> api.get("/v1/queues/" + queue).at("/counts/dead").asInt() == jobs);
+
+    visit("/console/jobs?queue=" + queue);
+    // Slow, so that one page of the search seldom reaches the end.
+    find(By.name("where"))
+        .sendKeys(
+            "value.list.all(a, value.list.all(b, a == b)) && value.n % 2000 == 7", Keys.ENTER);
+    awaitText(By.id("rest"), "Searched 4,500 jobs.");
+    assertThat(browser.findElements(By.cssSelector("tbody a")))
+        .extracting(WebElement::getText)
+        .containsExactlyInAnyOrder("order-7", "order-2007", "order-4007");
+
+    find(By.linkText("Erase all that match…")).click();
+    find(By.name("all")).click();
+    press("Erase 3 jobs");
+    awaitText(By.className("toast"), "Erased 3 jobs.");
+    assertThat(api.each("/v1/jobs?q=order-7&queue=" + queue, "id")).isEmpty();
     assertNoComplaints();
   }
 
@@ -256,6 +294,7 @@ class ConsoleBrowserIT {
               "/queues/Q",
               "/queues/Q/job?id=dead-0",
               "/jobs?queue=Q",
+              "/jobs/erase?queue=Q",
               "/dlq?queue=Q",
               "/dlq/replay?queue=Q",
               "/audit?queue=Q")) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
+import dev.reprise.api.dlq.Among;
 import dev.reprise.api.dlq.BulkRequest;
 import dev.reprise.api.dlq.Discards;
 import dev.reprise.api.dlq.DlqReads;
@@ -53,6 +54,7 @@ final class DlqPages {
   private final Exports exports;
   private final Policies policies;
   private final ReplayControls replays;
+  private final ScanPage scans;
 
   DlqPages(
       DlqReads dead,
@@ -60,7 +62,9 @@ final class DlqPages {
       Discards discards,
       Exports exports,
       Policies policies,
-      ReplayControls replays) {
+      ReplayControls replays,
+      ScanPage scans) {
+    this.scans = scans;
     this.replays = replays;
     this.dead = dead;
     this.starts = starts;
@@ -73,13 +77,28 @@ final class DlqPages {
   String groups(
       Caller caller,
       Filter filter,
+      @RequestParam @Nullable String selection,
       @RequestParam @Nullable String cursor,
       Model model,
+      HttpServletRequest request,
       HttpServletResponse response) {
+    if (selection == null && filter.hasContent()) {
+      return scans.step(caller, Among.DEAD, filter, request, response, model);
+    }
     EveryPage.accepts(
         model,
         response,
-        () -> model.addAttribute("groups", dead.groups(caller, filter, new Paging(null, cursor))));
+        () -> {
+          model.addAttribute(
+              "groups",
+              dead.groups(
+                  caller,
+                  selection == null ? filter : Filter.NONE,
+                  selection,
+                  new Paging(null, cursor)));
+          model.addAttribute(
+              "searched", Fields.optional(selection, text -> scans.progress(caller, text)));
+        });
     return "dlq";
   }
 
@@ -101,7 +120,20 @@ final class DlqPages {
 
   @GetMapping("/replay")
   String dryRun(
-      Caller caller, Filter filter, @RequestParam @Nullable String selection, Model model) {
+      Caller caller,
+      Filter filter,
+      @RequestParam @Nullable String selection,
+      Model model,
+      HttpServletRequest request,
+      HttpServletResponse response) {
+    if (selection == null && filter.hasContent()) {
+      return scans.step(caller, Among.DEAD, filter, request, response, model);
+    }
+    // After a scan, the address still has its filter.
+    return dryRun(caller, selection == null ? filter : Filter.NONE, selection, model);
+  }
+
+  private String dryRun(Caller caller, Filter filter, @Nullable String selection, Model model) {
     return dryRun(
         caller, new ReplayRequest(filter, selection, null, true, null, null, null, null), model);
   }
@@ -171,7 +203,7 @@ final class DlqPages {
     List<String> queues = preview.types().stream().map(ReplayPreview.TypeCount::queue).toList();
     model.addAttribute("preview", preview);
     model.addAttribute("fields", JsonMapper.shared().convertValue(preview.filter(), Map.class));
-    model.addAttribute("group", dead.group(caller, preview.filter()).orElse(null));
+    model.addAttribute("group", dead.group(caller, preview.selection()).orElse(null));
     model.addAttribute("samples", dead.latest(caller, preview.selection(), 3));
     model.addAttribute(
         "others",

@@ -3,6 +3,7 @@ package dev.reprise.api.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.reprise.api.http.Page;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
@@ -46,6 +47,10 @@ public final class Here {
   /** This page with one parameter changed or, with null, taken off; from its first item. */
   public String with(String name, @Nullable Object value) {
     Map<String, String> parameters = parameters();
+    String selection = isForm() ? null : request.getParameter("selection");
+    if (selection != null) {
+      parameters.put("selection", selection);
+    }
     if (value == null) {
       parameters.remove(name);
     } else {
@@ -66,15 +71,43 @@ public final class Here {
     return link(request.getContextPath() + path, parameters);
   }
 
-  /** The parameters that have a value, but for the place in a list. */
+  /** The parameters that have a value, but for the place in a list and the state of a scan. */
   public Map<String, String> parameters() {
     Map<String, String> parameters = new LinkedHashMap<>();
     if (!isForm()) {
       request.getParameterMap().forEach((name, values) -> parameters.put(name, values[0]));
     }
     parameters.values().removeIf(String::isBlank);
-    parameters.keySet().removeAll(List.of("cursor", "_csrf"));
+    parameters
+        .keySet()
+        .removeAll(
+            List.of("cursor", "_csrf", "selection", "scan", "stopped", "scanned", "notApplicable"));
     return parameters;
+  }
+
+  /** The progress of a list's search, over this page and those before it. */
+  public Page.@Nullable Progress progress(Page<?> page) {
+    Page.Progress scan = page.scan();
+    return scan == null
+        ? null
+        : new Page.Progress(
+            earlier("scanned") + scan.scanned(),
+            earlier("notApplicable") + scan.notApplicable(),
+            scan.total());
+  }
+
+  private long earlier(String name) {
+    String count = request.getParameter(name);
+    return count != null && count.matches("[0-9]{1,15}") ? Long.parseLong(count) : 0;
+  }
+
+  /** The page after this one. */
+  public String next(Page<?> page) {
+    Page.Progress scan = progress(page);
+    return with("cursor", page.next())
+        + (scan == null
+            ? ""
+            : "&scanned=" + scan.scanned() + "&notApplicable=" + scan.notApplicable());
   }
 
   public boolean isFirstPage() {

@@ -145,16 +145,6 @@ final class JobPages {
 
   /** Joins short pages, which a filter with no index can give. */
   static <T> Page<T> fill(@Nullable String cursor, Function<Paging, Page<T>> list) {
-    long patientUntil = System.nanoTime() + PATIENCE.toNanos();
-    List<T> items = new ArrayList<>();
-    String next = cursor;
-    do {
-      Page<T> page = list.apply(new Paging(Paging.DEFAULT_LIMIT - items.size(), next));
-      items.addAll(page.items());
-      next = page.next();
-    } while (next != null
-        && items.size() < Paging.DEFAULT_LIMIT
-        && System.nanoTime() - patientUntil < 0);
-    return new Page<>(items, next);
+    return Page.fill(new Paging(null, cursor), PATIENCE, list);
   }
 }

@@ -21,6 +21,10 @@ public record User(Caller caller) {
     return caller.may(Role.ADMIN, queue);
   }
 
+  public boolean administersAny() {
+    return caller.maySomewhere(Role.ADMIN);
+  }
+
   public boolean administersAll() {
     return caller.mayEverywhere(Role.ADMIN);
   }

@@ -3,11 +3,11 @@ package dev.reprise.api.dlq;
 import dev.reprise.api.job.Filter;
 import dev.reprise.api.limit.Search;
 import dev.reprise.policy.InvalidFieldException;
-import java.util.Collection;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Which jobs to discard or cancel.
+ * Which jobs to discard, cancel or erase.
  *
  * @param selection from a dry run, in place of the filter
  * @param all must be true where the filter is empty
@@ -23,16 +23,14 @@ public record BulkRequest(
     return Boolean.TRUE.equals(dryRun);
   }
 
-  /**
-   * Refuses to act on every job unless that was confirmed.
-   *
-   * @param fields those that narrow the selection
-   */
-  void checkConfirmed(Collection<String> fields) {
+  /** Refuses to act on every job unless that was confirmed. */
+  void checkConfirmed() {
     if (!isDryRun()
         && selection == null
         && !Boolean.TRUE.equals(all)
-        && fields.stream().allMatch("state"::equals)) {
+        && (filter == null
+            || JsonMapper.shared().valueToTree(filter).propertyNames().stream()
+                .allMatch("state"::equals))) {
       throw new InvalidFieldException(
           "filter", "would select every job; narrow it, or confirm with \"all\": true");
     }

@@ -1,8 +1,8 @@
 package dev.reprise.api.dlq;
 
 import dev.reprise.api.access.Caller;
+import dev.reprise.api.access.Role;
 import dev.reprise.api.audit.Audit;
-import dev.reprise.store.Database;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.job.Deletions;
 import dev.reprise.store.search.JobFilter;
@@ -15,22 +15,23 @@ import org.springframework.stereotype.Component;
 public final class Discards {
   private static final int PAGE = 5000;
 
-  private final Database database;
   private final Selections selections;
   private final DeadJobs dead;
   private final Deletions deletions;
   private final Audit audit;
   private final RepeatedCalls calls;
+  private final Scans scans;
 
   Discards(
-      Database database,
       Selections selections,
       DeadJobs dead,
       Deletions deletions,
       Audit audit,
-      RepeatedCalls calls) {
+      RepeatedCalls calls,
+      Scans scans) {
+    this.scans = scans;
     this.calls = calls;
-    this.database = database;
+
     this.selections = selections;
     this.dead = dead;
     this.deletions = deletions;
@@ -40,17 +41,20 @@ public final class Discards {
   /** Jobs that die meanwhile are kept. One that is cut short can be repeated. */
   public BulkResult discard(Caller caller, BulkRequest request, @Nullable String key) {
     record Counted(Selection selection, long jobs) {}
+    caller.requireSomewhere(Role.OPERATOR);
+    request.checkConfirmed();
     Counted counted =
-        database.read(now -> {
-          Selection selection = selections.dead(caller, request.filter(), request.selection(), now);
-          JobFilter filter = selection.resolve(caller);
-          request.checkConfirmed(selections.shown(selection.filter()).propertyNames());
-          return new Counted(
-              selection, dead.count(filter).stream().mapToLong(DeadJobs.Count::jobs).sum());
-        });
+        selections.readDead(
+            caller,
+            request.filter(),
+            request.selection(),
+            (selection, filter, _) ->
+                new Counted(
+                    selection, dead.count(filter).stream().mapToLong(DeadJobs.Count::jobs).sum()));
     Selection selection = counted.selection();
+    Long notApplicable = scans.notApplicable(selection);
     if (request.isDryRun()) {
-      return new BulkResult(true, counted.jobs(), selection.encode());
+      return new BulkResult(true, counted.jobs(), notApplicable, selection.encode());
     }
     long discarded =
         calls.inSteps(
@@ -73,6 +77,6 @@ public final class Discards {
                       transaction.accept(
                           () -> deletions.discard(dead.lockUnchanged(filter, page))));
             });
-    return new BulkResult(false, discarded, null);
+    return new BulkResult(false, discarded, notApplicable, null);
   }
 }

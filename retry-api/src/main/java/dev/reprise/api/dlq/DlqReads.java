@@ -4,6 +4,7 @@ import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
 import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
+import dev.reprise.api.job.ContentSearch;
 import dev.reprise.api.job.Filter;
 import dev.reprise.api.job.JobReads;
 import dev.reprise.api.job.JobView;
@@ -11,6 +12,7 @@ import dev.reprise.api.job.ListedJob;
 import dev.reprise.store.Database;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.search.JobFilter;
+import dev.reprise.store.search.JobSearch;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +20,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Lists and groups dead jobs. A filter's times are those of death. */
@@ -32,36 +35,79 @@ public final class DlqReads {
   private final Selections selections;
   private final DeadJobs dead;
   private final JobReads reads;
+  private final JobSearch search;
+  private final ContentSearch contents;
 
-  DlqReads(Database database, Selections selections, DeadJobs dead, JobReads reads) {
+  DlqReads(
+      Database database,
+      Selections selections,
+      DeadJobs dead,
+      JobReads reads,
+      JobSearch search,
+      ContentSearch contents) {
     this.database = database;
     this.selections = selections;
     this.dead = dead;
     this.reads = reads;
+    this.search = search;
+    this.contents = contents;
   }
 
   /** The latest death first. */
   public Page<ListedJob> list(Caller caller, Filter filter, Paging paging) {
-    JobFilter resolved = selections.dead(caller, Role.VIEWER, filter);
+    JobFilter resolved = resolve(caller, filter);
+    if (filter.hasContent()) {
+      Page<Long> page =
+          contents.page(
+              filter,
+              paging,
+              database.read(_ -> search.mostJobs(resolved)),
+              rest -> candidates(resolved, rest));
+      return database.read(now -> page.with(reads.listed(caller, page.items(), now)));
+    }
+    return database.read(now -> {
+      Page<Long> page = deaths(resolved, paging, paging.size()).map(DeadJobs.Death::serial);
+      return page.with(reads.listed(caller, page.items(), now));
+    });
+  }
+
+  private ContentSearch.Candidates candidates(JobFilter filter, Paging paging) {
+    Page<DeadJobs.Death> batch = database.read(_ -> deaths(filter, paging, ContentSearch.BATCH));
+    return new ContentSearch.Candidates(
+        batch.map(DeadJobs.Death::serial).items(),
+        batch.map(DlqReads::key).items(),
+        batch.items().size(),
+        batch.next());
+  }
+
+  private Page<DeadJobs.Death> deaths(JobFilter filter, Paging paging, int limit) {
     DeadJobs.Death after =
         paging.cursor() == null
             ? null
             : paging.key(pair(DeadJobs.Death::new), new DeadJobs.Death(0, 0));
-    int limit = paging.size();
-    return database.read(now -> {
-      Page<Long> page =
-          Page.of(
-                  dead.latest(resolved, after, limit + 1),
-                  limit,
-                  death -> death.atMicros() + " " + death.serial())
-              .map(DeadJobs.Death::serial);
-      return new Page<>(reads.listed(caller, page.items(), now), page.next());
-    });
+    return Page.of(dead.latest(filter, after, limit + 1), limit, DlqReads::key);
   }
 
-  /** The largest group first. */
-  public Page<GroupView> groups(Caller caller, Filter filter, Paging paging) {
-    JobFilter resolved = selections.dead(caller, Role.VIEWER, filter);
+  private static String key(DeadJobs.Death death) {
+    return death.atMicros() + " " + death.serial();
+  }
+
+  private JobFilter resolve(Caller caller, Filter filter) {
+    return Among.DEAD.narrow(filter.resolve(caller, Role.VIEWER, database.now()));
+  }
+
+  /** The largest group first, of a filter or of a selection. */
+  public Page<GroupView> groups(
+      Caller caller, Filter filter, @Nullable String selection, Paging paging) {
+    return groups(
+        caller,
+        selection == null && !filter.hasContent()
+            ? resolve(caller, filter)
+            : selections.dead(caller, filter, selection).resolve(caller),
+        paging);
+  }
+
+  private Page<GroupView> groups(Caller caller, JobFilter resolved, Paging paging) {
     DeadJobs.Rank after = paging.key(pair(DeadJobs.Rank::new), TOP);
     int limit = paging.size();
     return database.read(now -> {
@@ -76,9 +122,10 @@ public final class DlqReads {
     });
   }
 
-  /** The group that the filter names, while it has jobs that match. */
-  public Optional<GroupView> group(Caller caller, Filter filter) {
-    return filter.group() == null
+  /** The group that a selection's filter names, while it has jobs that match. */
+  public Optional<GroupView> group(Caller caller, String selection) {
+    JobFilter filter = selections.dead(caller, null, selection).resolve(caller).within(null, null);
+    return filter.cause() == null
         ? Optional.empty()
         : groups(caller, filter, new Paging(1, null)).items().stream().findFirst();
   }

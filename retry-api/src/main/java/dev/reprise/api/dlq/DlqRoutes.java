@@ -27,8 +27,18 @@ final class DlqRoutes {
   private final Exports exports;
   private final Discards discards;
   private final Cancellations cancellations;
+  private final ScanSteps scans;
+  private final Erasures erasures;
 
-  DlqRoutes(DlqReads reads, Exports exports, Discards discards, Cancellations cancellations) {
+  DlqRoutes(
+      DlqReads reads,
+      Exports exports,
+      Discards discards,
+      Cancellations cancellations,
+      ScanSteps scans,
+      Erasures erasures) {
+    this.erasures = erasures;
+    this.scans = scans;
     this.reads = reads;
     this.exports = exports;
     this.discards = discards;
@@ -45,8 +55,11 @@ final class DlqRoutes {
   @Operation(summary = "Count dead jobs by queue, type and cause, the largest group first")
   @GetMapping("/dlq/groups")
   Page<GroupView> listGroups(
-      Caller caller, @ParameterObject Filter filter, @ParameterObject Paging paging) {
-    return reads.groups(caller, filter, paging);
+      Caller caller,
+      @ParameterObject Filter filter,
+      @RequestParam @Nullable String selection,
+      @ParameterObject Paging paging) {
+    return reads.groups(caller, filter, selection, paging);
   }
 
   @Operation(summary = "Stream dead jobs with their bytes and histories, as JSON Lines")
@@ -61,6 +74,12 @@ final class DlqRoutes {
     exports.export(caller, filter, selection, response);
   }
 
+  @Operation(summary = "Start a scan that makes a selection, or go on with one, for about a second")
+  @PostMapping("/scans")
+  ScanView scanJobs(Caller caller, @RequestBody ScanRequest request) {
+    return scans.step(caller, request);
+  }
+
   @Operation(summary = "Delete dead jobs for good")
   @PostMapping("/dlq/discard")
   BulkResult discardDeadJobs(
@@ -68,6 +87,15 @@ final class DlqRoutes {
       @RequestBody BulkRequest request,
       @RequestHeader(name = RepeatedCalls.HEADER, required = false) @Nullable String key) {
     return discards.discard(caller, request, key);
+  }
+
+  @Operation(summary = "Delete jobs in any state, with all that they left")
+  @PostMapping("/jobs/erase")
+  BulkResult eraseJobs(
+      Caller caller,
+      @RequestBody BulkRequest request,
+      @RequestHeader(name = RepeatedCalls.HEADER, required = false) @Nullable String key) {
+    return erasures.erase(caller, request, key);
   }
 
   @Operation(summary = "Cancel the unfinished jobs that match a filter or a selection")

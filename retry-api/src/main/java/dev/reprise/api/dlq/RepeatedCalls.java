@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.http.Versions;
+import dev.reprise.api.job.Filter;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.store.Database;
 import dev.reprise.store.action.IdempotentCalls;
-import dev.reprise.store.action.JobSets;
+import dev.reprise.store.action.StoredScans;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,12 +38,12 @@ public final class RepeatedCalls {
 
   private final Database database;
   private final IdempotentCalls calls;
-  private final JobSets sets;
+  private final StoredScans scans;
 
-  RepeatedCalls(Database database, IdempotentCalls calls, JobSets sets) {
+  RepeatedCalls(Database database, IdempotentCalls calls, StoredScans scans) {
     this.database = database;
     this.calls = calls;
-    this.sets = sets;
+    this.scans = scans;
   }
 
   /** Null for a call without a key. */
@@ -95,14 +96,16 @@ public final class RepeatedCalls {
     }
     IdempotentCalls.Call call =
         database.write(_ -> {
-          if (calls.begin(key, selection.encode())) {
+          // The filter may name a customer, and a repeat brings the same one.
+          if (calls.begin(key, selection.withFilter(Filter.NONE).encode())) {
             audit.run();
           }
           return earlier(key).orElseThrow();
         });
     if (!call.done()) {
       work.accept(
-          Selection.decode(requireNonNull(call.selection()), database.now()),
+          Selection.decode(requireNonNull(call.selection()), database.now())
+              .withFilter(selection.filter()),
           step ->
               database.write(_ -> {
                 calls.add(key, step.getAsInt(), false);
@@ -116,7 +119,7 @@ public final class RepeatedCalls {
   /** Deletes the keys and the stored selections that are past their time. */
   public void expire() {
     calls.expire(Selection.LIFETIME);
-    sets.expire(Selection.LIFETIME);
+    scans.expire(Selection.LIFETIME);
   }
 
   private Optional<IdempotentCalls.Call> earlier(IdempotentCalls.Key key) {

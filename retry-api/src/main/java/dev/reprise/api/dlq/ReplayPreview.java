@@ -1,5 +1,6 @@
 package dev.reprise.api.dlq;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.reprise.api.job.Filter;
 import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.replay.Replays;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a replay would select.
  *
+ * @param notApplicable the jobs that a filter of their content could not be applied to
  * @param selection stands for just the jobs that were counted
  * @param filter the one that they were counted by
  * @param trial how the replay would go for a sample of them
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record ReplayPreview(
     boolean dryRun,
     long matched,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long notApplicable,
     String selection,
     Filter filter,
     Replays.Trial trial,
@@ -38,7 +41,11 @@ public record ReplayPreview(
   public record OriginCount(String topic, long count, @Nullable List<String> consumerGroups) {}
 
   static ReplayPreview of(
-      Selection selection, Replays.Trial trial, List<DeadJobs.Count> counts, TopicReaders readers) {
+      Selection selection,
+      @Nullable Long notApplicable,
+      Replays.Trial trial,
+      List<DeadJobs.Count> counts,
+      TopicReaders readers) {
     Map<List<String>, Long> byType = new LinkedHashMap<>();
     Map<String, Long> byTopic = new TreeMap<>();
     for (DeadJobs.Count count : counts) {
@@ -51,6 +58,7 @@ public record ReplayPreview(
     return new ReplayPreview(
         true,
         counts.stream().mapToLong(DeadJobs.Count::jobs).sum(),
+        notApplicable,
         selection.encode(),
         selection.filter(),
         trial,

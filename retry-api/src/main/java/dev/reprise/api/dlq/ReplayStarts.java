@@ -37,6 +37,7 @@ public final class ReplayStarts {
   private final RepeatedCalls calls;
   private final NamedPolicies policies;
   private final DlqReads reads;
+  private final Scans scans;
 
   ReplayStarts(
       Database database,
@@ -48,7 +49,9 @@ public final class ReplayStarts {
       Audit audit,
       RepeatedCalls calls,
       NamedPolicies policies,
-      DlqReads reads) {
+      DlqReads reads,
+      Scans scans) {
+    this.scans = scans;
     this.reads = reads;
     this.policies = policies;
     this.calls = calls;
@@ -65,17 +68,23 @@ public final class ReplayStarts {
   public ReplayPreview preview(Caller caller, ReplayRequest request) {
     record Counted(Selection selection, Replays.Trial trial, List<DeadJobs.Count> counts) {}
     Counted counted =
-        database.read(now -> {
-          Selection selection = selections.dead(caller, request.filter(), request.selection(), now);
-          BulkReplays.Order order = order(caller, request, selection);
-          replays.check(order.edit());
-          // A new selection has this transaction's snapshot, so no death needs testing against it.
-          JobFilter filter =
-              request.selection() == null ? order.filter().within(null, null) : order.filter();
-          return new Counted(
-              selection, trial(caller, filter, order.edit(), now), dead.count(filter));
-        });
-    return ReplayPreview.of(counted.selection(), counted.trial(), counted.counts(), readers);
+        selections.readDead(
+            caller,
+            request.filter(),
+            request.selection(),
+            (selection, filter, now) -> {
+              BulkReplays.Order order = order(caller, request, selection);
+              replays.check(order.edit());
+
+              return new Counted(
+                  selection, trial(caller, filter, order.edit(), now), dead.count(filter));
+            });
+    return ReplayPreview.of(
+        counted.selection(),
+        scans.notApplicable(counted.selection()),
+        counted.trial(),
+        counted.counts(),
+        readers);
   }
 
   /** Fixes the selection, which schedulers then work through. */
@@ -83,7 +92,7 @@ public final class ReplayStarts {
     Selection selection = selections.dead(caller, request.filter(), request.selection());
     BulkReplays.Order order = order(caller, request, selection);
     var call = RepeatedCalls.key(caller, key, "replay.start", request);
-    Optional<GroupView> group = reads.group(caller, selection.filter());
+    Optional<GroupView> group = reads.group(caller, selection.encode());
     long id = database.write(_ -> calls.once(call, () -> start(caller, request, order, group)));
     return ReplayView.of(bulk.find(id).orElseThrow(), caller);
   }

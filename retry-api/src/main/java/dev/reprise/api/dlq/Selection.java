@@ -1,7 +1,6 @@
 package dev.reprise.api.dlq;
 
 import dev.reprise.api.access.Caller;
-import dev.reprise.api.access.Role;
 import dev.reprise.api.job.Filter;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.store.action.Gzip;
@@ -12,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
@@ -23,14 +23,15 @@ import tools.jackson.databind.json.JsonMapper;
  * @param at when it was made; the filter's relative times count back from here
  * @param queues those that its maker could act on; null for all
  * @param deaths for dead jobs: the snapshot that they were counted in
- * @param set for unfinished jobs: the name of their stored list
+ * @param scan holds the list of the jobs, where they {@link #needsScan need one}
  */
 record Selection(
     Filter filter,
     Instant at,
     @Nullable List<String> queues,
+    Among among,
     @Nullable Snapshot deaths,
-    @Nullable String set) {
+    @Nullable UUID scan) {
   /** A day is promised. */
   static final Duration LIFETIME = Duration.ofDays(2);
 
@@ -53,7 +54,11 @@ record Selection(
     } catch (IllegalArgumentException | UncheckedIOException | JacksonException e) {
       throw malformed();
     }
-    if (selection == null || selection.filter == null || selection.at == null) {
+    if (selection == null
+        || selection.filter == null
+        || selection.at == null
+        || selection.among == null
+        || (selection.among == Among.DEAD) != (selection.deaths != null)) {
       throw malformed();
     }
     if (selection.at.isBefore(now.minus(LIFETIME))) {
@@ -62,16 +67,36 @@ record Selection(
     return selection;
   }
 
+  /**
+   * Dead jobs stay as they are, so unless their content counts, a snapshot tells which they were.
+   */
+  boolean needsScan() {
+    return among != Among.DEAD || filter.hasContent();
+  }
+
+  Selection withScan(UUID id) {
+    return new Selection(filter, at, queues, among, deaths, id);
+  }
+
+  Selection withFilter(Filter other) {
+    return new Selection(other, at, queues, among, deaths, scan);
+  }
+
   /** What the caller may act on of it. */
   JobFilter resolve(Caller caller) {
-    return filter.resolve(caller, Role.OPERATOR, at).within(queues, deaths);
+    return candidates(caller).foundBy(scan);
+  }
+
+  /** The jobs that its scan looks at. */
+  JobFilter candidates(Caller caller) {
+    return among.narrow(filter.resolve(caller, among.role, at)).within(queues, deaths);
   }
 
   static InvalidFieldException expired() {
     return new InvalidFieldException("selection", "has expired; make another dry run");
   }
 
-  private static InvalidFieldException malformed() {
+  static InvalidFieldException malformed() {
     return new InvalidFieldException("selection", "is not the whole 'selection' of a dry run");
   }
 }

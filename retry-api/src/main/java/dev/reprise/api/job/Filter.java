@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * @param key the job's key as text
  * @param keyBase64 the job's key, if it is not text
  * @param replay the id of a bulk replay that has replayed the job
+ * @param header {@code NAME:VALUE}, or {@code NAME} alone for presence
+ * @param contains text in the decoded value
+ * @param where a CEL expression over the value, the key and the headers
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @Search
@@ -50,19 +53,29 @@ public record Filter(
     @Nullable String group,
     @Nullable String key,
     @Nullable String keyBase64,
-    @Nullable String replay) {
+    @Nullable String replay,
+    @Nullable String header,
+    @Nullable String contains,
+    @Nullable String where) {
   private static final int MAX_TERM = 1024;
 
   public static final Filter NONE =
       new Filter(
-          null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+          null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
+          null, null, null);
+
+  /** Whether it has fields that only a {@link ContentSearch} can apply. */
+  public boolean hasContent() {
+    return header != null || contains != null || where != null;
+  }
 
   /**
    * Checks the caller and the fields, and narrows the filter to the queues for which the caller has
-   * the role. Searching by key or message would reveal them, so that takes an operator.
+   * the role. Searching by key, message or content would reveal them, so that takes an operator.
+   * The result leaves the content to be tested.
    */
   public JobFilter resolve(Caller caller, Role role, Instant now) {
-    boolean revealing = message != null || key != null || keyBase64 != null;
+    boolean revealing = message != null || key != null || keyBase64 != null || hasContent();
     var filter =
         new JobFilter(
             caller.scope(revealing && role == Role.VIEWER ? Role.OPERATOR : role, queue),
@@ -86,6 +99,7 @@ public record Filter(
             Fields.optional(group, Cause::parse),
             key == null && keyBase64 == null ? null : new Bytes(key, keyBase64).decode("key"),
             Fields.optional(replay, Filter::parseReplay),
+            null,
             null);
     if (filter.from() != null && filter.to() != null && filter.from().isAfter(filter.to())) {
       throw new InvalidFieldException("from", "is later than to");

@@ -37,6 +37,7 @@ public final class JobReads {
   private final AttemptLog attempts;
   private final PayloadMemory memory;
   private final JobActionLog actions;
+  private final ContentSearch contents;
 
   JobReads(
       Database database,
@@ -45,7 +46,9 @@ public final class JobReads {
       Jobs jobs,
       AttemptLog attempts,
       PayloadMemory memory,
-      JobActionLog actions) {
+      JobActionLog actions,
+      ContentSearch contents) {
+    this.contents = contents;
     this.actions = actions;
     this.memory = memory;
     this.database = database;
@@ -79,12 +82,38 @@ public final class JobReads {
 
   /** The last accepted first. */
   public Page<ListedJob> list(Caller caller, Filter filter, Paging paging) {
+    if (filter.hasContent()) {
+      return scan(caller, filter, paging);
+    }
     return database.read(now -> {
       JobFilter resolved = filter.resolve(caller, Role.VIEWER, now);
       JobSearch.Found found = search.find(resolved, paging.number(Long.MAX_VALUE), paging.size());
+      boolean cutShort = found.next() != null && found.serials().size() < paging.size();
       return new Page<>(
-          listed(caller, found.serials(), now), Fields.optional(found.next(), Paging::cursorOf));
+          listed(caller, found.serials(), now),
+          Fields.optional(found.next(), Paging::cursorOf),
+          cutShort ? new Page.Progress(found.scanned(), 0, search.mostJobs(resolved)) : null);
     });
+  }
+
+  private Page<ListedJob> scan(Caller caller, Filter filter, Paging paging) {
+    JobFilter resolved = filter.resolve(caller, Role.VIEWER, database.now());
+    Page<Long> page =
+        contents.page(
+            filter,
+            paging,
+            database.read(_ -> search.mostJobs(resolved)),
+            rest -> {
+              JobSearch.Found found =
+                  database.read(
+                      _ -> search.find(resolved, rest.number(Long.MAX_VALUE), ContentSearch.BATCH));
+              return new ContentSearch.Candidates(
+                  found.serials(),
+                  found.serials(),
+                  found.scanned(),
+                  Fields.optional(found.next(), Paging::cursorOf));
+            });
+    return database.read(now -> page.with(listed(caller, page.items(), now)));
   }
 
   /** Jobs that the caller is known to have access to. */

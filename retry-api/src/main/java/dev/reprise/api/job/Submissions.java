@@ -51,12 +51,12 @@ final class Submissions {
     return database.write(now -> {
       Duplicates.Sorted sorted = duplicates.sort(List.of(job));
       if (!sorted.conflicts().isEmpty()) {
-        var conflict =
-            Problems.conflict(
-                "id: a job with another type, key, value, headers or origin already has the id '%s'"
-                    .formatted(job.id()));
-        conflict.getBody().setProperty("field", "id");
-        throw conflict;
+        throw refused(
+            "a job with another type, key, value, headers or origin already has the id '%s'"
+                .formatted(job.id()));
+      }
+      if (!sorted.erased().isEmpty()) {
+        throw refused("a job with this id, key and value was erased; give it another id");
       }
       boolean created = !sorted.fresh().isEmpty();
       if (created) {
@@ -68,5 +68,11 @@ final class Submissions {
       }
       return new Receipt(job.id(), created);
     });
+  }
+
+  private static RuntimeException refused(String why) {
+    var conflict = Problems.conflict("id: " + why);
+    conflict.getBody().setProperty("field", "id");
+    return conflict;
   }
 }

@@ -40,6 +40,9 @@ class ConsolePagesIT extends ConsoleTest {
                 queuePage() + "/job?id=x" + asked,
                 "/console/jobs?id=" + asked,
                 "/console/jobs?queue=" + asked,
+                "/console/jobs?q=" + asked,
+                "/console/jobs/erase?q=" + asked,
+                "/console/dlq?where=" + asked,
                 "/console/dlq?tag=" + asked,
                 "/console/dlq/jobs?key=" + asked,
                 "/console/policy?jitter=1s&name=" + asked,
@@ -50,6 +53,26 @@ class ConsolePagesIT extends ConsoleTest {
                 .doesNotContain("<b id=x>", "[[1337", "]]1337"));
     assertThat(html(sendForm(queuePage() + "/job/replay", "id", markup), 200))
         .contains("Replayed.");
+  }
+
+  @Test
+  void aContentFilterLeadsFromGroupsThroughADryRunToADiscard() {
+    List.of("a", "b").forEach(id -> submitDead(id, "E", "m"));
+    String filter = "?queue=" + queue + "&contains=of+a";
+
+    assertThat(page("/console/dlq" + filter))
+        .contains("Searched 2 jobs", ">a</a>")
+        .doesNotContain(">b</a>");
+    assertThat(page("/console/dlq/jobs" + filter)).contains(">a</a>").doesNotContain(">b</a>");
+    assertThat(page("/console/dlq/replay?where=value.n==1&queue=" + queue))
+        .contains("could not be applied to 2 jobs");
+    assertThat(html(open("/console/dlq/replay?where=value.n=="), 400))
+        .contains("where: at column", "aria-invalid");
+    String selection = field(page("/console/dlq/replay" + filter), "selection");
+
+    assertThat(html(sendForm("/console/dlq/discard", "selection", selection), 200))
+        .contains("Discarded 1 job.");
+    assertThat(get("/v1/dlq?queue=" + queue).each("id")).containsExactly("b");
   }
 
   @Test

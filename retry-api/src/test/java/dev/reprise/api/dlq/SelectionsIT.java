@@ -145,7 +145,9 @@ class SelectionsIT extends ApiTest {
     submitDead("j", "E", "m");
     String good = select(DISCARD, "");
     Selection made = Selection.decode(good, Instant.now());
-    String old = new Selection(made.filter(), Instant.EPOCH, null, made.deaths(), null).encode();
+    String old =
+        new Selection(made.filter(), Instant.EPOCH, null, made.among(), made.deaths(), null)
+            .encode();
 
     for (String bad :
         List.of("", "null", good.substring(0, good.length() - 4), old, select(CANCEL, ""))) {

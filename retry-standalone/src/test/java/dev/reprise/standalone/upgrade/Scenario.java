@@ -113,7 +113,7 @@ final class Scenario {
     answers.forEachEntry((path, answer) -> assertHolds(path, api.get(path), answer));
 
     assertThat(api.each("/v1/jobs?q=k", "id")).isEqualTo(LINE.reversed());
-api.awaitState("default", "unread-job", "succeeded");
+    api.awaitState("default", "unread-job", "succeeded");
     api.awaitState("default", "unread-outcome", "succeeded");
     JsonNode next = api.awaitState("default", "running", "succeeded").path("following");
     api.awaitState("default", next.path("id").asString(), "succeeded");
@@ -152,6 +152,13 @@ api.awaitState("default", "unread-job", "succeeded");
         .containsOnlyOnceElementsOf(BULK)
         .containsOnlyOnce("line-1", "line-2", "line-3", "waiting", "unread-job", "dead")
         .doesNotContain("done", "cancelled");
+
+    assertThat(
+            api.post("/v1/jobs/erase", json("{'filter': {'header': 'twice:1'}}"))
+                .path("matched")
+                .asInt())
+        .isOne();
+    assertThat(api.each("/v1/jobs?tag=kept", "id")).containsExactly("dead");
   }
 
   /** A later release may add fields, and word a status differently. */

@@ -1,6 +1,7 @@
 package dev.reprise.store.accept;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.reprise.policy.DeathReason;
 import dev.reprise.policy.Failure;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
@@ -39,8 +41,18 @@ public final class Duplicates {
    * @param fresh the jobs whose ids are free
    * @param conflicts the jobs whose ids are taken by another failure
    * @param repeats the jobs that have come before, by {@link FailureIdentity}
+   * @param erased those of the repeats whose jobs were erased
    */
-  public record Sorted(List<NewJob> fresh, List<NewJob> conflicts, List<NewJob> repeats) {}
+  public record Sorted(
+      List<NewJob> fresh, List<NewJob> conflicts, List<NewJob> repeats, List<NewJob> erased) {}
+
+  /**
+   * Indexes into a list of names.
+   *
+   * @param taken those that stored jobs have
+   * @param likeErased those that an erased job may have had
+   */
+  private record Known(Set<Integer> taken, Set<Integer> likeErased) {}
 
   private record Name(String queue, String id) {
     static Name of(NewJob job) {
@@ -58,7 +70,10 @@ public final class Duplicates {
 
   /** Store the fresh jobs in the same transaction. */
   public Sorted sort(List<NewJob> jobs) {
-    Set<Integer> taken = taken(jobs.stream().map(Name::of).toList());
+    Known known = known(jobs.stream().map(Name::of).toList());
+    Set<Integer> erased = erased(jobs, known.likeErased());
+    Set<Integer> taken = known.taken();
+    taken.removeAll(erased);
     if (freeIds(taken.stream().map(jobs::get).filter(job -> !job.isUnread()).toList())) {
       return sort(jobs);
     }
@@ -68,6 +83,10 @@ public final class Duplicates {
     Map<Name, NewJob> fresh = LinkedHashMap.newLinkedHashMap(jobs.size());
     for (int i = 0; i < jobs.size(); i++) {
       NewJob job = jobs.get(i);
+      if (erased.contains(i)) {
+        repeats.add(job);
+        continue;
+      }
       if (taken.contains(i)) {
         stored.add(job);
         continue;
@@ -82,7 +101,11 @@ public final class Duplicates {
       }
     }
     compare(stored).forEach(each -> (each.getValue() ? repeats : conflicts).add(each.getKey()));
-    return new Sorted(new ArrayList<>(fresh.values()), conflicts, repeats);
+    return new Sorted(
+        new ArrayList<>(fresh.values()),
+        conflicts,
+        repeats,
+        erased.stream().map(jobs::get).collect(toCollection(ArrayList::new)));
   }
 
   /** As {@link #sort}, with each conflict among the fresh jobs: dead, under an id of its own. */
@@ -95,6 +118,7 @@ public final class Duplicates {
     sorted.conflicts().forEach(job -> all.add(setAside(job)));
     Sorted kept = keepAll(all);
     kept.repeats().addAll(sorted.repeats());
+    kept.erased().addAll(sorted.erased());
     return kept;
   }
 
@@ -121,7 +145,7 @@ public final class Duplicates {
       Job job = requireNonNull(storedJobs.load(List.of(serial), Integer.MAX_VALUE).get(serial));
       // The id that its record would now be kept under, so that a second delivery is a repeat.
       String id = FailureIdentity.otherId(job.id(), job.lane(), requireNonNull(job.payload()), "");
-      boolean free = taken(List.of(new Name(job.lane().queue(), id))).isEmpty();
+      boolean free = known(List.of(new Name(job.lane().queue(), id))).taken().isEmpty();
       sql.named("rename")
           .param("serial", serial)
           .param("id", free ? id : FailureIdentity.withSuffix(job.id(), UUID.randomUUID()))
@@ -159,9 +183,38 @@ public final class Duplicates {
         && FailureIdentity.isFrom(job, origin == null ? null : Origins.fromJson(origin));
   }
 
-  /** The indexes of the names that stored jobs have. */
-  private Set<Integer> taken(List<Name> names) {
-    return new HashSet<>(names("taken", names).query((row, _) -> row.getInt(1) - 1));
+  private Known known(List<Name> names) {
+    record Found(int index, boolean taken, boolean likeErased) {}
+    List<Found> found =
+        names("known", names)
+            .query((row, _) -> new Found(row.getInt(1) - 1, row.getBoolean(2), row.getBoolean(3)));
+    return new Known(
+        found.stream().filter(Found::taken).map(Found::index).collect(toCollection(HashSet::new)),
+        found.stream()
+            .filter(Found::likeErased)
+            .map(Found::index)
+            .collect(toCollection(HashSet::new)));
+  }
+
+  /** The indexes of the jobs that have the name, the key and the value of one that was erased. */
+  private Set<Integer> erased(List<NewJob> jobs, Set<Integer> likeErased) {
+    List<Integer> suspects =
+        IntStream.range(0, jobs.size())
+            .filter(i -> jobs.get(i).isUnread() || likeErased.contains(i))
+            .boxed()
+            .toList();
+    return new HashSet<>(
+        sql.batch("erased", suspects.stream().map(jobs::get).toList())
+            .texts("queues", job -> job.lane().queue())
+            .texts("ids", NewJob::id)
+            .texts("otherIds", FailureIdentity::otherId)
+            .bytes(
+                "unreadHeaders",
+                job ->
+                    job.isUnread() ? HeaderBytes.encode(job.request().payload().headers()) : null)
+            .bytes("keys", job -> job.request().payload().key())
+            .bytes("values", job -> job.request().payload().value())
+            .query((row, _) -> suspects.get(row.getInt(1) - 1)));
   }
 
   private ArrayStatement<Name> names(String statement, List<Name> names) {

@@ -47,6 +47,7 @@ public final class DeadFilters {
             filter.from(),
             filter.to(),
             filter.replay(),
+            filter.scan(),
             filter.snapshot())
         .anyMatch(Objects::nonNull);
   }

@@ -107,9 +107,17 @@ public final class DeadJobs {
 
   /**
    * Gives the action the jobs' serials, a page at a time, the first accepted first. The action runs
-   * outside any transaction, and may be slow.
+   * outside any transaction, and may be slow. A scan's pages keep their own size.
    */
   public void forEachPage(JobFilter filter, int size, Consumer<List<Long>> action) {
+    if (filter.scan() != null) {
+      int pages =
+          database.read(_ -> filter.bind(sql.named("pages-of-scan")).query(Integer.class).single());
+      for (int number = 0; number < pages; number++) {
+        action.accept(page(filter, number, -1, Integer.MAX_VALUE));
+      }
+      return;
+    }
     for (List<Long> page = page(filter, -1, size);
         !page.isEmpty();
         page = page(filter, page.getLast(), size)) {
@@ -117,11 +125,17 @@ public final class DeadJobs {
     }
   }
 
-  private List<Long> page(JobFilter filter, long after, int limit) {
+  /** The serials above {@code after}, ascending, read in a transaction of their own. */
+  public List<Long> page(JobFilter filter, long after, int limit) {
+    return page(filter, null, after, limit);
+  }
+
+  private List<Long> page(JobFilter filter, @Nullable Integer scanPage, long after, int limit) {
     return database.read(now -> {
       JdbcClient.StatementSpec page = filters.bind(sql.named("page"), filter);
       sql.named("forbid-sorting").update();
-      return page.param("after", after)
+      return page.param("scanPage", scanPage)
+          .param("after", after)
           .param("limit", limit)
           .query((row, _) -> row.getLong(1))
           .list();

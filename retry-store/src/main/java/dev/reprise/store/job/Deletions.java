@@ -21,7 +21,7 @@ public final class Deletions {
 
   /** Deletes those of the jobs that are dead, and gives their number. */
   public int discard(List<Long> serials) {
-    return erase(
+    return deleteStateless(
         sql.batch("discard", serials)
             .longs("serials", serial -> serial)
             .query((row, _) -> row.getLong(1)));
@@ -56,13 +56,14 @@ public final class Deletions {
             .query((row, _) ->
                 new Expired(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()))
             .list();
-    erase(expired.stream().map(Expired::serial).toList());
+    deleteStateless(expired.stream().map(Expired::serial).toList());
     return expired.stream().map(Expired::endedAt).max(Comparator.naturalOrder());
   }
 
-  private int erase(List<Long> serials) {
+  /** Deletes jobs whose state has been deleted in this transaction, and gives their number. */
+  public int deleteStateless(List<Long> serials) {
     return sql
-        .batch("erase", serials)
+        .batch("delete-stateless", serials)
         .longs("serials", serial -> serial)
         .query((row, _) -> row.getInt(1))
         .stream()

@@ -3,6 +3,7 @@ package dev.reprise.store.search;
 import dev.reprise.policy.DeathReason;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -15,6 +16,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * @param from inclusive
  * @param to exclusive
  * @param replay a bulk replay that has replayed the job
+ * @param scan among dead jobs, leaves out those that this scan did not find
  * @param snapshot leaves out the deaths that it did not hold
  */
 public record JobFilter(
@@ -32,9 +34,15 @@ public record JobFilter(
     @Nullable Long cause,
     byte @Nullable [] key,
     @Nullable Long replay,
+    @Nullable UUID scan,
     @Nullable Snapshot snapshot) {
   public static final List<String> STATES =
       List.of("waiting", "dispatched", "succeeded", "ignored", "cancelled", "dead");
+
+  public static final List<String> UNFINISHED_STATES = List.of("waiting", "dispatched");
+
+  /** As a filter's state, stands for both of {@link #UNFINISHED_STATES}. */
+  public static final String UNFINISHED = "unfinished";
 
   /**
    * Gives the statement one parameter for each field. Times are in milliseconds, and {@code error}
@@ -43,6 +51,9 @@ public record JobFilter(
   public JdbcClient.StatementSpec bind(JdbcClient.StatementSpec statement) {
     return SearchTerm.bind(Snapshot.bind(statement, snapshot), term)
         .param("ofReplay", replay)
+        .param("scan", scan)
+        .param("scanPage", null)
+        .param("states", states().toArray(String[]::new))
         .param("queues", queues == null ? null : queues.toArray(String[]::new))
         .param("type", type)
         .param("id", id)
@@ -61,7 +72,7 @@ public record JobFilter(
   public JobFilter in(String other) {
     return new JobFilter(
         queues, term, type, id, other, reason, error, message, tag, from, to, cause, key, replay,
-        snapshot);
+        scan, snapshot);
   }
 
   /** This filter, for those of its queues that are among these, and the deaths of a snapshot. */
@@ -72,7 +83,21 @@ public record JobFilter(
             : queues.stream().filter(queue -> others == null || others.contains(queue)).toList();
     return new JobFilter(
         both, term, type, id, state, reason, error, message, tag, from, to, cause, key, replay,
-        seen);
+        scan, seen);
+  }
+
+  /** This filter, for the jobs that a scan found. */
+  public JobFilter foundBy(@Nullable UUID other) {
+    return new JobFilter(
+        queues, term, type, id, state, reason, error, message, tag, from, to, cause, key, replay,
+        other, snapshot);
+  }
+
+  /** The states that a job may be in. */
+  List<String> states() {
+    List<String> named =
+        state == null ? STATES : state.equals(UNFINISHED) ? UNFINISHED_STATES : List.of(state);
+    return reason == null && cause == null ? named : named.stream().filter("dead"::equals).toList();
   }
 
   private static String literal(String text) {

@@ -26,9 +26,10 @@ public final class JobSearch {
   /**
    * A page of serials.
    *
+   * @param scanned the jobs that were looked at to find them
    * @param next the bound for the following page, or null if there are no more jobs
    */
-  public record Found(List<Long> serials, @Nullable Long next) {}
+  public record Found(List<Long> serials, int scanned, @Nullable Long next) {}
 
   private record Candidate(long serial, boolean cut) {}
 
@@ -48,15 +49,24 @@ public final class JobSearch {
     Long high = filter.to() == null ? before : Math.min(before, serialAt(filter.to()));
     boolean sifted = isSifted(filter);
     List<Long> serials = new ArrayList<>();
+    int scanned = 0;
     do {
       Found round = candidates(filter, low, high, sifted ? CANDIDATES : limit + 2);
       serials.addAll(sifted ? matching(filter, round.serials()) : round.serials());
       if (serials.size() > limit) {
-        return new Found(serials.subList(0, limit), serials.get(limit - 1));
+        long last = serials.get(limit - 1);
+        return new Found(
+            serials.subList(0, limit), scanned + round.serials().indexOf(last) + 1, last);
       }
+      scanned += round.scanned();
       high = round.next();
     } while (high != null && (!sifted || System.nanoTime() - patientUntil < 0));
-    return new Found(serials, high);
+    return new Found(serials, scanned, high);
+  }
+
+  /** The jobs in the filter's queues, type and states, which its other fields can only narrow. */
+  public long mostJobs(JobFilter filter) {
+    return filter.bind(sql.named("most-jobs")).query(Long.class).single();
   }
 
   private static boolean isSifted(JobFilter filter) {
@@ -75,14 +85,10 @@ public final class JobSearch {
 
   /** Merges the sources as far down as none of them is cut off. */
   private Found candidates(JobFilter filter, long low, long high, int most) {
-    String state = filter.reason() != null || filter.cause() != null ? "dead" : filter.state();
-    List<String> states = state == null ? JobFilter.STATES : List.of(state);
+    List<String> states = filter.states();
     List<Candidate> candidates =
         filter
-            .bind(sql.named(source(filter, state)))
-            .param(
-                "states",
-                states.stream().filter(s -> !s.equals("dispatched")).toArray(String[]::new))
+            .bind(sql.named(source(filter)))
             .param("claimed", states.contains("dispatched") || states.contains("cancelled"))
             .param("low", low)
             .param("high", high)
@@ -95,17 +101,17 @@ public final class JobSearch {
             .map(Candidate::serial)
             .max(Long::compare)
             .orElse(null);
-    return new Found(
+    List<Long> serials =
         candidates.stream()
             .map(Candidate::serial)
             .filter(serial -> horizon == null || serial >= horizon)
             .distinct()
             .sorted(Comparator.reverseOrder())
-            .toList(),
-        horizon);
+            .toList();
+    return new Found(serials, serials.size(), horizon);
   }
 
-  private static String source(JobFilter filter, @Nullable String state) {
+  private static String source(JobFilter filter) {
     if (filter.term() != null) {
       return "by-term";
     }
@@ -121,7 +127,11 @@ public final class JobSearch {
     if (filter.tag() != null) {
       return "by-tag";
     }
-    return filter.queues() == null && filter.type() == null && state == null ? "all" : "by-lane";
+    return filter.queues() == null
+            && filter.type() == null
+            && filter.states().equals(JobFilter.STATES)
+        ? "all"
+        : "by-lane";
   }
 
   private List<Long> matching(JobFilter filter, List<Long> serials) {

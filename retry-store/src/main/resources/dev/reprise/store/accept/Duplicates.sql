@@ -1,7 +1,24 @@
--- name: taken
+-- name: known
+-- Where no job was ever erased, no name is hashed.
+select place::int, stored, like_erased
+from (select place,
+             (select true from job where queue = u.queue and id = u.id limit 1) as stored,
+             case when exists (select from erased_job)
+               then (select true from erased_job where name = erased_name(u.queue, u.id) limit 1)
+             end as like_erased
+      from unnest(:queues, :ids) with ordinality as u(queue, id, place)
+      offset 0) u
+where stored or like_erased
+
+-- name: erased
 select place::int
-from unnest(:queues, :ids) with ordinality as u(queue, id, place),
-     lateral (select from job where queue = u.queue and id = u.id limit 1) j
+from unnest(:queues, :ids, :otherIds, :unreadHeaders, :keys, :values)
+       with ordinality as u(queue, id, other_id, unread_headers, key, value, place),
+  lateral (select from erased_job
+           where digest = any(array[erased_digest(convert_to(queue || '/' || id, 'UTF8'), key, value),
+                                    erased_digest(convert_to(queue || '/' || other_id, 'UTF8'), key, value),
+                                    erased_digest(unread_headers, key, value)])
+           limit 1) e
 
 -- name: compare
 -- An edited job is compared as it was accepted.

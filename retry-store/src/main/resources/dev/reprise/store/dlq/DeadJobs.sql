@@ -1,7 +1,7 @@
 -- name: latest
 select (extract(epoch from died_at) * 1000000)::bigint, serial
 from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
-                   :term, :termKey, :keyQueues, :traceId,
+                   :term, :termKey, :keyQueues, :traceId, :scan, :scanPage,
                    :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
 where :at::bigint is null
    or (died_at, -serial) < ('epoch'::timestamptz + :at::bigint * interval '1 microsecond', -(:serial::bigint))
@@ -28,7 +28,7 @@ order by jobs desc, cause desc
 select cause, count(*) as jobs, min(died_at) as first_seen, max(died_at) as last_seen,
        max(serial) as sample
 from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
-                   :term, :termKey, :keyQueues, :traceId,
+                   :term, :termKey, :keyQueues, :traceId, :scan, :scanPage,
                    :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
 group by cause
 having (count(*), cause) < (:afterJobs, :afterCause)
@@ -39,7 +39,7 @@ limit :limit
 select queue, type, origin_topic, jobs
 from (select lane, origin_topic, count(*) as jobs
       from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
-                   :term, :termKey, :keyQueues, :traceId,
+                   :term, :termKey, :keyQueues, :traceId, :scan, :scanPage,
                    :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
       group by 1, 2) d
      join lane on lane.id = d.lane
@@ -52,7 +52,7 @@ set local enable_sort = off
 -- name: page
 select serial
 from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
-                   :term, :termKey, :keyQueues, :traceId,
+                   :term, :termKey, :keyQueues, :traceId, :scan, :scanPage,
                    :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])
 where serial > :after
 order by serial
@@ -70,3 +70,6 @@ where serial = any(:serials)
 
 -- name: lock
 select serial from dead where serial = any(:serials) order by serial for update
+
+-- name: pages-of-scan
+select pages from scan where id = :scan

@@ -15,7 +15,7 @@ where serial = any(array(
   order by died_at limit :limit for update skip locked))
 returning serial, died_at
 
--- name: erase
+-- name: delete-stateless
 with jobs as (delete from job where serial = any(:serials) returning serial, tags),
      attempts as (delete from attempt where serial = any(:serials)),
      originals as (delete from job_original where serial = any(:serials)),

@@ -13,7 +13,7 @@ with pages as (
   select :replay, lane, place / :page, array_agg(serial order by place), array_agg(turn order by place)
   from (select lane, serial, turn, row_number() over (partition by lane order by serial) - 1 as place
         from dead_selected(:causes, :id, :message, :tag, :key, :from, :to, :ofReplay,
-                   :term, :termKey, :keyQueues, :traceId,
+                   :term, :termKey, :keyQueues, :traceId, :scan, :scanPage,
                    :takenAt::timestamptz, :nextXid::text::xid, :running::text::xid[])) d
   group by 2, 3
   returning lane, cardinality(serials) as jobs

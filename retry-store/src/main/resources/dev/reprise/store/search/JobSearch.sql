@@ -4,6 +4,13 @@
 -- name: serial-at
 select serial_at(from_millis(:at))
 
+-- name: most-jobs
+select coalesce(sum(jobs), 0)
+from lane_count c join lane l on l.id = c.lane
+where (:queues::text[] is null or queue = any(:queues::text[]))
+  and (:type::text is null or type = :type)
+  and replace(state, 'blocked', 'waiting') = any(:states::text[])
+
 -- name: all
 select serial, row_number() over (order by serial desc) = :most as cut
 from (select serial from job where serial >= :low and serial < :high
@@ -43,7 +50,8 @@ with lanes as materialized (
     and (:type::text is null or type = :type)
 ), sources as materialized (
   select lanes.id, state, head, greatest(:most / row_number() over (order by head desc), 2) as most
-  from lanes, unnest(:states::text[]) as state, newest_jobs(lanes.id, state, :low, :high, 1) as head
+  from lanes, unnest(array_remove(:states::text[], 'dispatched')) as state,
+       newest_jobs(lanes.id, state, :low, :high, 1) as head
   order by head desc
   limit :most
 ), claimed as materialized (
@@ -85,4 +93,4 @@ where (:key::bytea is null and :queues::text[] is null and :type::text is null a
              order by number desc limit 1)))
   and (:ofReplay::bigint is null
        or (select true from job_action where serial = c.serial and replay = :ofReplay limit 1))
-  and (:state::text is null or (select state from job_state where serial = c.serial limit 1) = :state)
+  and (:state::text is null or (select state from job_state where serial = c.serial limit 1) = any(:states::text[]))

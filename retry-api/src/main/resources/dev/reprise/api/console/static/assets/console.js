@@ -5,6 +5,7 @@ const root = document.documentElement;
 const REFRESH_MS = 2000;
 const PATIENCE_MS = 4000;
 const NOTICE_MS = 8000;
+const PAGE_ROWS = 50;
 
 // Set before the first paint, so that the other theme never flashes.
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
@@ -83,6 +84,45 @@ function previewWhileTyping(form) {
   });
 }
 
+// Goes on with a search that left its page short, and adds what it finds, until it has a page of jobs.
+function searchOn(link) {
+  let run;
+  const stop = () => {
+    run = null;
+    link.textContent = "Go on";
+  };
+  const go = async () => {
+    const mine = (run = Symbol());
+    const rest = document.getElementById("rest");
+    link.textContent = "Stop";
+    for (let added = 0; added < PAGE_ROWS; ) {
+      const page = await load(link.href).catch(() => null);
+      if (run !== mine) return;
+      // The link then opens the page, which says what is wrong.
+      if (!page?.getElementById("rest")) return link.replaceWith(Object.assign(link.cloneNode(), { textContent: "Go on" }));
+      const rows = page.querySelectorAll("tbody tr");
+      const shown = document.querySelector("tbody");
+      if (shown) shown.append(...rows);
+      else if (rows.length > 0) rest.before(page.querySelector(".table"));
+      added += rows.length;
+      const next = page.getElementById("go-on");
+      if (!next) {
+        if (shown) page.querySelector(".empty")?.remove();
+        return rest.replaceWith(page.getElementById("rest"));
+      }
+      link.href = next.getAttribute("href");
+      document.getElementById("scanned").replaceChildren(...page.getElementById("scanned").childNodes);
+    }
+    stop();
+  };
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    if (run) stop();
+    else go();
+  });
+  go();
+}
+
 // A token after the # of a link never reaches a server's log.
 function signInFromLink() {
   if (!location.hash.startsWith("#token=")) return;
@@ -106,6 +146,7 @@ addEventListener("DOMContentLoaded", () => {
   document.getElementById("theme").addEventListener("click", switchTheme);
   document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
   document.querySelectorAll("[data-preview]").forEach(previewWhileTyping);
+  document.querySelectorAll("#go-on").forEach(searchOn);
   signInFromLink();
   // A page that answers a refused form has the form's address, which cannot be refreshed.
   const { address } = document.getElementById("main").dataset;
