@@ -177,6 +177,7 @@ final class Contest {
     used.forEach((name, time) -> figures.and("CPU s, " + name, time.seconds()));
     // Left to autovacuum, this work would fall into the next contender's round.
     entrant.setup().database().execute("vacuum");
+    Servers.flush();
     return figures;
   }
 

@@ -7,6 +7,7 @@ import dev.reprise.embedded.Folders;
 import dev.reprise.embedded.JavaProcess;
 import dev.reprise.embedded.KafkaNode;
 import dev.reprise.embedded.Ports;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,13 @@ final class Servers implements AutoCloseable {
             folder.resolve("postgres"), Ports.free(), Map.of("shared_buffers", "1GB"));
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     broker.awaitOutput(EmbeddedKafka.READY);
+  }
+
+  /**
+   * Writes out what a round has left in the page cache, or the next round's commits wait for it.
+   */
+  static void flush() throws IOException {
+    new ProcessBuilder("sync").inheritIO().start().onExit().join();
   }
 
   String kafka() {
