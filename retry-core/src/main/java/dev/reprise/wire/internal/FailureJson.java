@@ -5,6 +5,7 @@ import dev.reprise.policy.Failure.Verdict;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 
@@ -12,13 +13,18 @@ import tools.jackson.core.JsonParser;
 final class FailureJson {
   private FailureJson() {}
 
-  static void write(Failure failure, JsonGenerator out) {
+  static void write(Failure failure, @Nullable BatchTraces traces, JsonGenerator out) {
     out.writeStringProperty("name", failure.name());
     if (failure.names().size() > 1) {
       Json.strings(out, "names", failure.names().subList(1, failure.names().size()));
     }
     Json.optional(out, "message", failure.message());
-    Json.optional(out, "stackTrace", failure.stackTrace());
+    if (traces == null) {
+      Json.optional(out, "stackTrace", failure.stackTrace());
+    } else if (failure.stackTrace() != null) {
+      out.writeName("trace");
+      traces.write(TracePatterns.of(failure.stackTrace(), failure.message()), out);
+    }
     if (failure.verdict() != Verdict.RETRYABLE) {
       out.writeStringProperty(
           "retry", failure.verdict() == Verdict.PERMANENT ? "never" : "if-listed");
@@ -31,7 +37,8 @@ final class FailureJson {
     }
   }
 
-  static Failure read(JsonParser in) {
+  static Failure read(BatchTraces traces, JsonParser in) {
+    String pattern = null;
     String name = null;
     List<String> names = List.of();
     String message = null;
@@ -45,6 +52,7 @@ final class FailureJson {
         case "names" -> names = Json.strings(in);
         case "message" -> message = Json.string(in);
         case "stackTrace" -> stackTrace = Json.string(in);
+        case "trace" -> pattern = traces.readPattern(in);
         case "retry" -> verdict = verdict(Json.string(in));
         case "delayMs" -> delay = Duration.ofMillis(Json.millis(in));
         case "minDelayMs" -> minDelay = Duration.ofMillis(Json.millis(in));
@@ -52,7 +60,13 @@ final class FailureJson {
       }
     }
     return new Failure(
-        Json.required(name, "error.name"), names, message, stackTrace, verdict, delay, minDelay);
+        Json.required(name, "error.name"),
+        names,
+        message,
+        pattern == null ? stackTrace : traces.fill(pattern, message),
+        verdict,
+        delay,
+        minDelay);
   }
 
   private static Verdict verdict(String retry) {

@@ -106,16 +106,16 @@ public record Outcome(
         ticket.getBytes(UTF_8),
         Json.write(out -> {
           out.writeNumberProperty("v", Json.VERSION);
-          write(out);
+          write(null, out);
         }));
   }
 
   /** Reads an outcome's JSON, or throws {@link WireFormatException}. */
   public static Outcome read(String ticket, byte @Nullable [] json) {
-    return Json.read(json, in -> read(ticket, in));
+    return Json.read(json, in -> read(ticket, new BatchTraces(), in));
   }
 
-  void write(JsonGenerator out) {
+  void write(@Nullable BatchTraces traces, JsonGenerator out) {
     out.writeStringProperty("outcome", kind.label);
     Json.optional(out, "worker", worker);
     if (startedAt != null) {
@@ -126,7 +126,7 @@ public record Outcome(
     }
     if (failure != null) {
       out.writeObjectPropertyStart("error");
-      FailureJson.write(failure, out);
+      FailureJson.write(failure, traces, out);
       out.writeEndObject();
     }
     if (result != null) {
@@ -147,7 +147,7 @@ public record Outcome(
   }
 
   /** With no key, this reads an item of a batch, which names its ticket and has no version. */
-  static Outcome read(@Nullable String key, JsonParser in) {
+  static Outcome read(@Nullable String key, BatchTraces traces, JsonParser in) {
     int version = key == null ? Json.VERSION : 0;
     String ticket = key;
     int attempt = 0;
@@ -167,7 +167,7 @@ public record Outcome(
         case "worker" -> worker = Text.bounded(Json.string(in), MAX_WORKER);
         case "startedAt" -> startedAt = Json.millis(in);
         case "endedAt" -> endedAt = Json.millis(in);
-        case "error" -> failure = FailureJson.read(in);
+        case "error" -> failure = FailureJson.read(traces, in);
         case "ticket" -> ticket = key == null ? Json.string(in) : key;
         case "attempt" -> attempt = in.getIntValue();
         case "dueAt" -> dueAt = Json.millis(in);

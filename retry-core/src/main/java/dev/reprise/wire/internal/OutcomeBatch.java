@@ -17,6 +17,7 @@ public final class OutcomeBatch {
 
   public static ProducerRecord<byte[], byte[]> toRecord(
       List<Outcome> outcomes, String topic, int partition) {
+    var traces = new BatchTraces();
     byte[] json =
         Json.write(out -> {
           out.writeNumberProperty("v", Json.VERSION);
@@ -24,7 +25,7 @@ public final class OutcomeBatch {
           for (Outcome outcome : outcomes) {
             out.writeStartObject();
             out.writeStringProperty("ticket", outcome.ticket());
-            outcome.write(out);
+            outcome.write(traces, out);
             out.writeEndObject();
           }
           out.writeEndArray();
@@ -39,6 +40,7 @@ public final class OutcomeBatch {
 
   private static List<Outcome> read(JsonParser in) {
     int version = 0;
+    var traces = new BatchTraces();
     List<Outcome> outcomes = new ArrayList<>();
     for (String field = Json.first(in); field != null; field = Json.next(in)) {
       switch (field) {
@@ -46,7 +48,7 @@ public final class OutcomeBatch {
         case "outcomes" -> {
           Json.expect(in, JsonToken.START_ARRAY);
           while (in.nextToken() != JsonToken.END_ARRAY) {
-            outcomes.add(Outcome.read(null, in));
+            outcomes.add(Outcome.read(null, traces, in));
           }
         }
         default -> in.skipChildren();

@@ -14,7 +14,9 @@ public final class Text {
   public static String bounded(String text, int limit) {
     String cut = text.length() <= limit ? text : text.substring(0, limit - 1) + "…";
     // The round trip turns a lone surrogate, as the cut may leave, into '?'.
-    return new String(cut.getBytes(UTF_8), UTF_8).replace('\0', REPLACEMENT);
+    String whole = new String(cut.getBytes(UTF_8), UTF_8);
+    // Looking is many times as quick as a replacement that finds nothing.
+    return whole.indexOf('\0') < 0 ? whole : whole.replace('\0', REPLACEMENT);
   }
 
   public static @Nullable String boundedOrNull(@Nullable String text, int limit) {

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -112,6 +114,8 @@ class WorkerProtocolTest {
 
   @Property(seed = "5", tries = 100)
   void aBatchReadsBackInItsOrder(@ForAll("failures") Failure failure) {
+    // A pattern has its own use for this character.
+    Assume.that(failure.stackTrace() == null || failure.stackTrace().indexOf(1) < 0);
     List<Outcome> outcomes =
         List.of(
             new Outcome("a", Outcome.Kind.FAILED, "w", 1L, 2L, failure, null, 2, null, 102L, 0),
@@ -121,6 +125,38 @@ class WorkerProtocolTest {
 
     assertThat(OutcomeBatch.read(OutcomeBatch.toRecord(outcomes, "o", 0).value()))
         .isEqualTo(outcomes);
+  }
+
+  private static List<Outcome> failuresWithOneTrace(int count, int frames) {
+    return IntStream.range(0, count)
+        .mapToObj(job -> {
+          String message = "job " + job;
+          String trace =
+              "Wrapper: E: %s\n%sCaused by: E: %s\n"
+                  .formatted(message, "\tat a.B.c\n".repeat(frames), message);
+          return Outcome.failed(
+              "t",
+              new Failure("E", List.of(), message, trace, Failure.Verdict.RETRYABLE, null, null));
+        })
+        .toList();
+  }
+
+  @Test
+  void tracesThatDifferOnlyInTheirMessagesAreSentOnce() {
+    List<Outcome> outcomes = failuresWithOneTrace(50, 1000);
+
+    byte[] json = OutcomeBatch.toRecord(outcomes, "o", 0).value();
+
+    assertThat(json).hasSizeLessThan(20_000);
+    assertThat(OutcomeBatch.read(json)).isEqualTo(outcomes);
+  }
+
+  @Test
+  void aBatchsTracesCannotUnpackWithoutBound() {
+    byte[] json = OutcomeBatch.toRecord(failuresWithOneTrace(1000, 1000), "o", 0).value();
+
+    assertThatThrownBy(() -> OutcomeBatch.read(json)).hasMessageContaining("over 8 MB");
+    assertThat(TracePatterns.fill("\1".repeat(10_000), "m".repeat(2000))).hasSizeLessThan(30_000);
   }
 
   @Test

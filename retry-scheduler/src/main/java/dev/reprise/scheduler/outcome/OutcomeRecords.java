@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,10 +31,24 @@ final class OutcomeRecords {
   final List<HandlerList> handlers = new ArrayList<>();
   private int skipped;
 
-  OutcomeRecords(List<ConsumerRecord<byte[], byte[]>> records) {
-    records.forEach(this::read);
-    if (skipped > 0) {
-      LOG.warn("Skipped {} outcomes that name no ticket; their jobs will run again", skipped);
+  private long traceChars;
+
+  private OutcomeRecords() {}
+
+  /**
+   * Gives the action the records in parts, since a batch's traces unpack to many times its size.
+   */
+  static void read(List<ConsumerRecord<byte[], byte[]>> records, Consumer<OutcomeRecords> action) {
+    for (var rest = records.iterator(); rest.hasNext(); ) {
+      var part = new OutcomeRecords();
+      while (rest.hasNext() && part.traceChars < BoundedConsumer.POLL_BYTES) {
+        part.read(rest.next());
+      }
+      if (part.skipped > 0) {
+        LOG.warn(
+            "Skipped {} outcomes that name no ticket; their jobs will run again", part.skipped);
+      }
+      action.accept(part);
     }
   }
 
@@ -61,6 +76,9 @@ final class OutcomeRecords {
   }
 
   private void add(Outcome outcome) {
+    if (outcome.failure() != null && outcome.failure().stackTrace() != null) {
+      traceChars += outcome.failure().stackTrace().length();
+    }
     Ticket ticket = Ticket.parse(outcome.ticket());
     if (ticket == null) {
       skipped++;

@@ -59,11 +59,14 @@ public final class Outcomes implements BatchHandler {
 
   @Override
   public void handle(List<ConsumerRecord<byte[], byte[]>> records) {
-    var read = new OutcomeRecords(records);
-    read.handlers.forEach(handledTypes::note);
-    if (!read.outcomes.isEmpty()) {
-      apply(read.outcomes);
-    }
+    OutcomeRecords.read(
+        records,
+        part -> {
+          part.handlers.forEach(handledTypes::note);
+          if (!part.outcomes.isEmpty()) {
+            apply(part.outcomes);
+          }
+        });
   }
 
   /** The next job of an ordered key is running, and its outcome will be wanted at once. */
@@ -81,21 +84,24 @@ public final class Outcomes implements BatchHandler {
   @Override
   public void keepDead(ConsumerRecord<byte[], byte[]> record, String cause) {
     // The record may be a batch, of which only one job is at fault.
-    new OutcomeRecords(List.of(record))
-        .outcomes.forEach((ticket, outcomes) -> {
-          try {
-            apply(Map.of(ticket, outcomes));
-          } catch (RuntimeException e) {
-            if (!RecordFaults.mayBeDueToRecord(e)) {
-              throw e;
-            }
-            String message =
-                "The worker reported '%s', which cannot be recorded: %s"
-                    .formatted(outcomes.getLast().kind().label(), cause);
-            settler.endDead(ticket, Failure.named(OutcomeRecords.BAD_OUTCOME, message));
-            inFlight.remove(ticket);
-          }
-        });
+    OutcomeRecords.read(
+        List.of(record),
+        part -> part.outcomes.forEach((ticket, outcomes) -> applyOrEnd(ticket, outcomes, cause)));
+  }
+
+  private void applyOrEnd(Ticket ticket, List<Outcome> outcomes, String cause) {
+    try {
+      apply(Map.of(ticket, outcomes));
+    } catch (RuntimeException e) {
+      if (!RecordFaults.mayBeDueToRecord(e)) {
+        throw e;
+      }
+      String message =
+          "The worker reported '%s', which cannot be recorded: %s"
+              .formatted(outcomes.getLast().kind().label(), cause);
+      settler.endDead(ticket, Failure.named(OutcomeRecords.BAD_OUTCOME, message));
+      inFlight.remove(ticket);
+    }
   }
 
   private void apply(Map<Ticket, List<Outcome>> outcomes) {

@@ -6,6 +6,7 @@ import dev.reprise.policy.Failure;
 import dev.reprise.store.Database;
 import dev.reprise.store.Sql;
 import dev.reprise.wire.internal.Outcome;
+import dev.reprise.wire.internal.TracePatterns;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -24,9 +25,6 @@ public final class History {
   private static final int FIRST_TRACES = 5;
 
   private static final int LATEST_TRACES = 20;
-
-  /** Stands for the message in a stored trace, so that traces which differ only there are one. */
-  private static final String MESSAGE = "\u0001";
 
   private final Sql sql;
 
@@ -67,11 +65,6 @@ public final class History {
         .update();
   }
 
-  /** The trace as it was reported, from its stored text and the attempt's message. */
-  public static String restoreTrace(String stored, @Nullable String message) {
-    return message == null ? stored : stored.replace(MESSAGE, message);
-  }
-
   /**
    * Gives the trace's id. The day is part of it, so that no attempt can come to refer to an old
    * trace just as retention deletes it.
@@ -81,11 +74,7 @@ public final class History {
     if (failure == null || failure.stackTrace() == null) {
       return null;
     }
-    String trace = failure.stackTrace().replace(MESSAGE, " ");
-    String message = failure.message();
-    if (message != null && !message.isEmpty()) {
-      trace = trace.replace(": " + message, ": " + MESSAGE);
-    }
+    String trace = TracePatterns.of(failure.stackTrace(), failure.message());
     byte[] bytes = trace.getBytes(UTF_8);
     var high = new CRC32C();
     var low = new CRC32();

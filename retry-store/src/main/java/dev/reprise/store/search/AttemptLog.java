@@ -4,7 +4,7 @@ import dev.reprise.policy.Failure;
 import dev.reprise.store.Database;
 import dev.reprise.store.Rows;
 import dev.reprise.store.Sql;
-import dev.reprise.store.job.History;
+import dev.reprise.wire.internal.TracePatterns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -75,7 +75,7 @@ public final class AttemptLog {
     }
     String message = row.getString("error_message");
     String stored = row.getString("trace");
-    String trace = stored == null ? null : History.restoreTrace(stored, message);
+    String trace = stored == null ? null : TracePatterns.fill(stored, message);
     return new Failure(name, List.of(), message, trace, Failure.Verdict.RETRYABLE, null, null);
   }
 }
