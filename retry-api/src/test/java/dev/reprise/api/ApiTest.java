@@ -3,6 +3,7 @@ package dev.reprise.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reprise.embedded.StandInRegistry;
 import dev.reprise.embedded.TestServers;
 import dev.reprise.policy.Failure;
 import dev.reprise.store.Database;
@@ -45,6 +46,7 @@ public abstract class ApiTest {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   protected static final OpenIdProvider PROVIDER = new OpenIdProvider();
+  protected static final StandInRegistry REGISTRY = new StandInRegistry();
   protected static final dev.reprise.embedded.Database POSTGRES = TestServers.newDatabase();
   protected static final ConfigurableApplicationContext API = start(settings());
 
@@ -107,6 +109,7 @@ public abstract class ApiTest {
     settings.put("reprise.api.oidc.groups[0].role", "operator");
     settings.put("spring.datasource.hikari.connection-timeout", "1000");
     settings.put("reprise.api.token", ADMIN);
+    settings.put("reprise.schema-registry.url", REGISTRY.url());
     settings.put("server.forward-headers-strategy", "native");
     List<String> tokens = List.of(OPERATOR, VIEWER, OUTSIDER);
     for (int i = 0; i < tokens.size(); i++) {

@@ -48,6 +48,11 @@ public final class Contents {
     return new FieldEditor(documents, setFields, removeFields);
   }
 
+  /** In JSON, a value that a {@link FieldEditor} has taken or given. */
+  public String json(Payload payload) {
+    return Trees.json(documents.open(payload, Part.VALUE).read(null));
+  }
+
   /** Null unless the part names a schema, and a registry is configured. */
   public @Nullable Decoded decode(Payload payload, Part part) {
     SchemaId id = documents.schemaOf(payload, part);

@@ -100,6 +100,12 @@ public final class FieldEditor {
         throw new InvalidFieldException("removeFields", pointer + ": " + e.reason());
       }
     }
+    try {
+      // An edit can nest or enlarge a value past what can be read.
+      edited.read(null);
+    } catch (ContentException e) {
+      throw new InvalidFieldException("setFields", "after the edit, " + e.reason());
+    }
     return edited.bytes();
   }
 }

@@ -78,6 +78,13 @@ class ContentFilterTest {
   }
 
   @Test
+  void aValueWithTooManyPartsIsReadOnlyWhereTheExpressionNeedsFew() {
+    Payload crowded = valued("{\"a\": 1, \"l\": [" + "{},".repeat(250_000) + "{}]}");
+    assertThat(where("value.a == 1", crowded)).isEqualTo(MATCH);
+    assertThat(where("size(value.l) > 0", crowded)).isEqualTo(NOT_APPLICABLE);
+  }
+
+  @Test
   void headersAndTextMatchAsPeopleTypeThem() {
     for (String header : List.of("tenant", " Tenant : acme ", "TENANT:old", "a:b:c:d", "none")) {
       assertThat(CONTENTS.filter(header, null, null).test(ORDER)).as(header).isEqualTo(MATCH);

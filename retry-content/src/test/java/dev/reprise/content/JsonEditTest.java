@@ -55,6 +55,7 @@ class JsonEditTest {
           [1] | /0 | value[0] * 3 | [3]
           {} | /c | value.?c.orValue("EUR") | {"c":"EUR"}
           {"c":"\\u20ac"} | /c | value.?c.orValue("EUR") | {"c":"\\u20ac"}
+          {"a":"\\ud800x😀"} | /b | value.a | {"a":"\\ud800x😀","b":"\\uD800x😀"}
           {"a":1} | /b | value.?gone | {"a":1}
           {"p":[1.10]} | /q | {"p": value.p} | {"p":[1.10],"q":{"p":[1.10]}}
           """)

@@ -135,10 +135,14 @@ final class DlqPages {
 
   private String dryRun(Caller caller, Filter filter, @Nullable String selection, Model model) {
     return dryRun(
-        caller, new ReplayRequest(filter, selection, null, true, null, null, null, null), model);
+        caller,
+        new ReplayRequest(filter, selection, null, true, null, null, null, null, null, null),
+        model);
   }
 
-  /** With {@code check}, makes the dry run again with the form's policy and headers. */
+  /**
+   * With {@code check} or an untried edit of fields, makes the dry run again with the form's edit.
+   */
   @PostMapping("/replay")
   String replay(
       Caller caller,
@@ -153,7 +157,7 @@ final class DlqPages {
         "/console/dlq/replay?selection=" + URLEncoder.encode(selection, UTF_8), request, model);
     try {
       ReplayRequest replay = replayRequest(filter, selection, form);
-      if (form.ticked("check")) {
+      if (form.ticked("check") || FieldsForm.isUntried(form)) {
         return dryRun(caller, replay, model);
       }
       return "redirect:/console/replays/"
@@ -227,6 +231,7 @@ final class DlqPages {
     if (name == null && value != null) {
       throw new InvalidFieldException("headerName", "is required to set a header's value");
     }
+    FieldsForm fields = FieldsForm.of(form);
     return new ReplayRequest(
         filter,
         selection,
@@ -237,6 +242,8 @@ final class DlqPages {
         Fields.optional(form.text("removeHeader"), List::of),
         name == null
             ? null
-            : List.of(new HeaderJson(name, Bytes.ofText(requireNonNullElse(value, "")))));
+            : List.of(new HeaderJson(name, Bytes.ofText(requireNonNullElse(value, "")))),
+        fields.set(),
+        fields.remove());
   }
 }

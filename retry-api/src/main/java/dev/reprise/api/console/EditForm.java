@@ -44,11 +44,14 @@ public record EditForm(String value, boolean base64, String headers) {
   }
 
   /** Only what differs from the job as it is, so that an untouched null value stays null. */
-  JobEdit changesFrom(EditForm before, @Nullable PolicyJson policy, JsonMapper json) {
+  JobEdit changesFrom(
+      EditForm before, FieldsForm fields, @Nullable PolicyJson policy, JsonMapper json) {
     Bytes bytes = base64 ? new Bytes(null, value) : Bytes.ofText(value);
     return new JobEdit(
         value.equals(before.value) && base64 == before.base64 ? null : bytes,
         null,
+        fields.set(),
+        fields.remove(),
         headers.equals(before.headers) ? null : parseHeaders(json),
         null,
         null,

@@ -14,6 +14,7 @@ import dev.reprise.api.policy.PolicyJson;
 import dev.reprise.policy.RetryPolicy;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -89,7 +90,16 @@ final class EditPages {
     String key =
         version == null
             ? null
-            : "edit " + Versions.digest(List.of(queue, id, version, form, policy));
+            : "edit "
+                + Versions.digest(
+                    Arrays.asList(
+                        queue,
+                        id,
+                        version,
+                        form,
+                        policy,
+                        sent.text("setFields"),
+                        sent.text("removeFields")));
     JobDetail[] after = {job};
     boolean done =
         EveryPage.accepts(
@@ -105,7 +115,11 @@ final class EditPages {
                         caller,
                         queue,
                         id,
-                        form.changesFrom(EditForm.of(job), changedPolicy(job, policy), json),
+                        form.changesFrom(
+                            EditForm.of(job),
+                            FieldsForm.of(sent),
+                            changedPolicy(job, policy),
+                            json),
                         version,
                         key);
               } catch (RepeatedCalls.KeyInUseException _) {

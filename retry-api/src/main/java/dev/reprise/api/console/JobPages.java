@@ -93,7 +93,8 @@ final class JobPages {
     model.addAttribute("job", detail.job());
     model.addAttribute("detail", detail);
     model.addAttribute(
-        "value", Fields.optional(detail.value(), value -> ValueView.of(value, form)));
+        "value",
+        Fields.optional(detail.value(), value -> ValueView.of(value, detail.decoded(), form)));
     boolean earlier = after > 0 && attempts.size() == ATTEMPTS_SHOWN;
     model.addAttribute(
         "timeline", TimelineEntry.merge(attempts, jobs.actions(caller, queue, id), !earlier));
@@ -102,7 +103,9 @@ final class JobPages {
       JobReplays.OriginalJob original = replays.original(caller, queue, id);
       model.addAttribute("original", original);
       model.addAttribute(
-          "originalValue", Fields.optional(original.value(), value -> ValueView.of(value, form)));
+          "originalValue",
+          Fields.optional(
+              original.value(), value -> ValueView.of(value, original.decoded(), form)));
     }
     return "job";
   }

@@ -106,7 +106,9 @@ final class ReplayPages {
   private Map<Long, String> holds(Caller caller, List<ReplayView> listed) {
     Map<Long, String> holds = new HashMap<>();
     for (ReplayView replay : listed) {
-      if (replay.state().equals("running")) {
+      if (replay.waitingFor() != null) {
+        holds.put(replay.id(), "It needs a schema, and " + replay.waitingFor() + ".");
+      } else if (replay.state().equals("running")) {
         replay.queues().stream()
             .filter(queue -> caller.may(Role.VIEWER, queue))
             .map(queue -> hold(queues.get(caller, queue)))

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.reprise.api.dlq.ReplayView;
 import dev.reprise.api.http.Bytes;
+import dev.reprise.api.job.JobDetail;
 import dev.reprise.api.job.Wording;
 import dev.reprise.api.queue.QueueView;
 import dev.reprise.wire.internal.Outcome;
@@ -164,6 +165,15 @@ public record Show(Instant now) {
     }
     return Text.bounded(
         bytes.text() == null ? "base64 " + bytes.base64() : bytes.text(), Outcome.MAX_KEPT_RESULT);
+  }
+
+  public String key(JobDetail job) {
+    String decoded = job.decodedKey() == null ? null : job.decodedKey().value();
+    return bytes(decoded == null ? job.key() : Bytes.ofText(decoded));
+  }
+
+  public String indented(String json) {
+    return ValueView.indented(json).orElse(json);
   }
 
   /** Whether a result is a web address and nothing else, and so is safe as a link. */

@@ -3,6 +3,7 @@ package dev.reprise.api.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.reprise.api.http.Bytes;
+import dev.reprise.content.Decoded;
 import dev.reprise.wire.internal.Text;
 import java.io.StringWriter;
 import java.util.HexFormat;
@@ -40,9 +41,12 @@ public record ValueView(String form, List<String> forms, String shown, boolean c
                   .withArrayIndenter(new DefaultIndenter()));
 
   /** In the form that is wanted if it suits the value, else in the best one. */
-  static ValueView of(Bytes value, @Nullable String wanted) {
+  static ValueView of(Bytes value, @Nullable Decoded decoded, @Nullable String wanted) {
     byte[] bytes = value.decode("value");
     Map<String, String> forms = new LinkedHashMap<>();
+    if (decoded != null && decoded.value() != null) {
+      forms.put("json", indented(decoded.value()).orElse(decoded.value()));
+    }
     if (value.text() != null) {
       indented(value.text()).ifPresent(json -> forms.put("json", json));
       forms.put("text", value.text());
@@ -64,7 +68,7 @@ public record ValueView(String form, List<String> forms, String shown, boolean c
   }
 
   /** Copies token by token, which keeps repeated names and numbers as they were written. */
-  private static Optional<String> indented(String text) {
+  static Optional<String> indented(String text) {
     if (!text.stripLeading().startsWith("{") && !text.stripLeading().startsWith("[")) {
       return Optional.empty();
     }

@@ -2,6 +2,7 @@ package dev.reprise.api.dlq;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
 import dev.reprise.api.audit.Audit;
@@ -14,6 +15,9 @@ import dev.reprise.api.job.JobDetail;
 import dev.reprise.api.job.JobReads;
 import dev.reprise.api.limit.PayloadMemory;
 import dev.reprise.api.policy.PolicyJson;
+import dev.reprise.content.Contents;
+import dev.reprise.content.Decoded;
+import dev.reprise.content.registry.Part;
 import dev.reprise.store.Database;
 import dev.reprise.store.action.JobActionLog;
 import dev.reprise.store.action.JobLocks;
@@ -46,7 +50,8 @@ public final class JobReplays {
       @Nullable PolicyJson policy,
       @Nullable Bytes key,
       @Nullable Bytes value,
-      List<HeaderJson> headers) {}
+      List<HeaderJson> headers,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Decoded decoded) {}
 
   private final Database database;
   private final JobReads reads;
@@ -58,6 +63,7 @@ public final class JobReplays {
   private final JobLocks locks;
   private final JobActionLog actions;
   private final RepeatedCalls calls;
+  private final Contents contents;
 
   JobReplays(
       Database database,
@@ -69,7 +75,9 @@ public final class JobReplays {
       PayloadMemory memory,
       JobLocks locks,
       JobActionLog actions,
-      RepeatedCalls calls) {
+      RepeatedCalls calls,
+      Contents contents) {
+    this.contents = contents;
     this.calls = calls;
     this.actions = actions;
     this.locks = locks;
@@ -124,15 +132,17 @@ public final class JobReplays {
   }
 
   public OriginalJob original(Caller caller, String queue, String id) {
-    return original(reads.serial(caller, Role.OPERATOR, queue, id))
+    return rewrites
+        .original(reads.serial(caller, Role.OPERATOR, queue, id))
+        .map(job -> view(job, true))
         .orElseThrow(() -> Problems.notFound("The job has never been edited"));
   }
 
   Optional<OriginalJob> original(long serial) {
-    return rewrites.original(serial).map(this::view);
+    return rewrites.original(serial).map(job -> view(job, false));
   }
 
-  private OriginalJob view(Rewrites.Original job) {
+  private OriginalJob view(Rewrites.Original job, boolean decode) {
     memory.reserveForAnswer(job.payload().size());
     return new OriginalJob(
         job.editedAt(),
@@ -140,6 +150,7 @@ public final class JobReplays {
         Fields.optional(job.policy(), stored -> PolicyJson.of(null, stored.policy().text())),
         Bytes.of(job.payload().key()),
         Bytes.of(job.payload().value()),
-        HeaderJson.of(job.payload().headers()));
+        HeaderJson.of(job.payload().headers()),
+        decode ? contents.decode(job.payload(), Part.VALUE) : null);
   }
 }

@@ -1,8 +1,10 @@
 package dev.reprise.api.dlq;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.reprise.api.job.Filter;
 import dev.reprise.store.dlq.DeadJobs;
+import dev.reprise.store.replay.FieldTrials;
 import dev.reprise.store.replay.Replays;
 import dev.reprise.store.replay.TopicReaders;
 import java.util.LinkedHashMap;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param selection stands for just the jobs that were counted
  * @param filter the one that they were counted by
  * @param trial how the replay would go for a sample of them
+ * @param fields what an edit of fields would do, if there is one
  * @param origins the topics that the jobs' records were first consumed from
  */
 public record ReplayPreview(
@@ -27,6 +30,7 @@ public record ReplayPreview(
     String selection,
     Filter filter,
     Replays.Trial trial,
+    @JsonUnwrapped FieldTrials.@Nullable Report fields,
     List<TypeCount> types,
     List<OriginCount> origins) {
   /** The selected jobs of one type. */
@@ -44,6 +48,7 @@ public record ReplayPreview(
       Selection selection,
       @Nullable Long notApplicable,
       Replays.Trial trial,
+      FieldTrials.@Nullable Report fields,
       List<DeadJobs.Count> counts,
       TopicReaders readers) {
     Map<List<String>, Long> byType = new LinkedHashMap<>();
@@ -62,6 +67,7 @@ public record ReplayPreview(
         selection.encode(),
         selection.filter(),
         trial,
+        fields,
         byType.entrySet().stream()
             .map(type -> new TypeCount(type.getKey().get(0), type.getKey().get(1), type.getValue()))
             .toList(),

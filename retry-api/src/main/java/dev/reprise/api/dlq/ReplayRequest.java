@@ -6,6 +6,7 @@ import dev.reprise.api.limit.Search;
 import dev.reprise.api.policy.PolicyJson;
 import dev.reprise.store.replay.BulkReplay;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +26,13 @@ public record ReplayRequest(
     @Nullable Boolean autoPause,
     @Nullable PolicyJson policy,
     @Nullable List<String> removeHeaders,
-    @Nullable List<HeaderJson> setHeaders) {
+    @Nullable List<HeaderJson> setHeaders,
+    @Nullable Map<String, String> setFields,
+    @Nullable List<String> removeFields) {
 
   JobEdit edit() {
-    return new JobEdit(null, null, null, removeHeaders, setHeaders, policy);
+    return new JobEdit(
+        null, null, setFields, removeFields, null, removeHeaders, setHeaders, policy);
   }
 
   BulkReplay.Throttle throttle() {

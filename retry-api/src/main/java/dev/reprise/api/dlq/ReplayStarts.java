@@ -1,5 +1,7 @@
 package dev.reprise.api.dlq;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.access.Role;
 import dev.reprise.api.audit.Audit;
@@ -9,14 +11,12 @@ import dev.reprise.store.dlq.DeadJobs;
 import dev.reprise.store.replay.BulkReplay;
 import dev.reprise.store.replay.BulkReplays;
 import dev.reprise.store.replay.Edit;
+import dev.reprise.store.replay.FieldTrials;
 import dev.reprise.store.replay.Replays;
 import dev.reprise.store.replay.TopicReaders;
-import dev.reprise.store.search.JobFilter;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
@@ -24,8 +24,6 @@ import tools.jackson.databind.json.JsonMapper;
 /** Tries and starts bulk replays. Both check a request in the same way. */
 @Component
 public final class ReplayStarts {
-  /** A trial takes this many of the latest deaths, and one from each of as many groups. */
-  private static final int SAMPLE = 50;
 
   private final Database database;
   private final Selections selections;
@@ -38,6 +36,7 @@ public final class ReplayStarts {
   private final NamedPolicies policies;
   private final DlqReads reads;
   private final Scans scans;
+  private final ReplayTrials trials;
 
   ReplayStarts(
       Database database,
@@ -50,7 +49,9 @@ public final class ReplayStarts {
       RepeatedCalls calls,
       NamedPolicies policies,
       DlqReads reads,
-      Scans scans) {
+      Scans scans,
+      ReplayTrials trials) {
+    this.trials = trials;
     this.scans = scans;
     this.reads = reads;
     this.policies = policies;
@@ -66,23 +67,32 @@ public final class ReplayStarts {
 
   /** Changes no job. */
   public ReplayPreview preview(Caller caller, ReplayRequest request) {
-    record Counted(Selection selection, Replays.Trial trial, List<DeadJobs.Count> counts) {}
+    record Counted(
+        Selection selection, Replays.@Nullable Trial trial, List<DeadJobs.Count> counts) {}
+    Edit edit = request.edit().toEdit();
+    replays.check(edit);
     Counted counted =
         selections.readDead(
             caller,
             request.filter(),
             request.selection(),
             (selection, filter, now) -> {
-              BulkReplays.Order order = order(caller, request, selection);
-              replays.check(order.edit());
-
+              // Refuses what a start would.
+              order(caller, request, selection);
               return new Counted(
-                  selection, trial(caller, filter, order.edit(), now), dead.count(filter));
+                  selection,
+                  edit.fields() == null ? trials.onSample(caller, filter, edit, now) : null,
+                  dead.count(filter));
             });
+    FieldTrials.Report fields =
+        edit.fields() == null
+            ? null
+            : trials.onAll(caller, counted.selection().resolve(caller), edit);
     return ReplayPreview.of(
         counted.selection(),
         scans.notApplicable(counted.selection()),
-        counted.trial(),
+        fields == null ? requireNonNull(counted.trial()) : fields.summary(),
+        fields,
         counted.counts(),
         readers);
   }
@@ -119,16 +129,6 @@ public final class ReplayStarts {
             "pace",
             order.throttle()));
     return replay.id();
-  }
-
-  private Replays.Trial trial(Caller caller, JobFilter filter, Edit edit, Instant now) {
-    List<Long> sample =
-        Stream.concat(
-                dead.latest(filter, null, SAMPLE).stream().map(DeadJobs.Death::serial),
-                dead.groups(filter, DlqReads.TOP, SAMPLE).stream().map(DeadJobs.Group::sample))
-            .distinct()
-            .toList();
-    return replays.trial(sample, edit, queue -> caller.may(Role.OPERATOR, queue), now);
   }
 
   private BulkReplays.Order order(Caller caller, ReplayRequest request, Selection selection) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state {@code running}, {@code paused}, {@code cancelled} or {@code completed}
  * @param pausedItself whether it is paused because most of its jobs were failing again
+ * @param waitingFor why it is running and makes no progress, such as a schema registry that is down
  * @param remaining the selected jobs that it has not come to
  * @param lastRefusal why the last refused job stayed dead; null for a viewer
  * @param error the name of the error, if the filter names a group
@@ -23,6 +24,7 @@ public record ReplayView(
     long id,
     String state,
     boolean pausedItself,
+    @Nullable String waitingFor,
     @JsonUnwrapped BulkReplay.Counts counts,
     long remaining,
     @Nullable String lastRefusal,
@@ -42,6 +44,7 @@ public record ReplayView(
         replay.id(),
         replay.state(),
         replay.pausedItself(),
+        replay.state().equals("running") ? replay.waitingFor() : null,
         counts,
         counts.matched() - counts.replayed() - counts.skipped() - counts.refused(),
         content ? replay.lastRefusal() : null,

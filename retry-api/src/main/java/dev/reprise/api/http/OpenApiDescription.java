@@ -1,5 +1,7 @@
 package dev.reprise.api.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reprise.api.access.Caller;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
@@ -31,6 +33,10 @@ final class OpenApiDescription implements OpenApiCustomizer {
     Components components = api.getComponents();
     components.addSecuritySchemes(
         "token", new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"));
+    // These are strings in Java, and are written as the JSON that they hold.
+    anyJson(components, "Decoded", "value");
+    anyJson(components, "Sample", "before");
+    anyJson(components, "Sample", "after");
     Schema<?> problem =
         new ObjectSchema()
             .addProperty("title", new StringSchema())
@@ -48,5 +54,10 @@ final class OpenApiDescription implements OpenApiCustomizer {
         .flatMap(path -> path.readOperations().stream())
         .forEach(call ->
             call.getResponses().addApiResponse("default", new ApiResponse().$ref("Problem")));
+  }
+
+  private static void anyJson(Components components, String type, String property) {
+    requireNonNull(components.getSchemas().get(type))
+        .addProperty(property, new Schema<>().description("Any JSON"));
   }
 }

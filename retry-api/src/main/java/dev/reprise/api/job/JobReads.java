@@ -10,6 +10,7 @@ import dev.reprise.api.http.Page;
 import dev.reprise.api.http.Paging;
 import dev.reprise.api.http.Problems;
 import dev.reprise.api.limit.PayloadMemory;
+import dev.reprise.content.Contents;
 import dev.reprise.store.Database;
 import dev.reprise.store.action.JobActionLog;
 import dev.reprise.store.job.Job;
@@ -37,6 +38,7 @@ public final class JobReads {
   private final AttemptLog attempts;
   private final PayloadMemory memory;
   private final JobActionLog actions;
+  private final Contents decoder;
   private final ContentSearch contents;
 
   JobReads(
@@ -47,9 +49,11 @@ public final class JobReads {
       AttemptLog attempts,
       PayloadMemory memory,
       JobActionLog actions,
+      Contents decoder,
       ContentSearch contents) {
     this.contents = contents;
     this.actions = actions;
+    this.decoder = decoder;
     this.memory = memory;
     this.database = database;
     this.search = search;
@@ -72,7 +76,7 @@ public final class JobReads {
             return new Read(JobView.of(job, caller, now), job.size(), bytes.payload());
           });
       if (read.payload() != null) {
-        return JobDetail.of(read.view(), read.payload());
+        return JobDetail.decoded(read.view(), read.payload(), decoder);
       }
       // Outside the transaction, so that no connection is held through the wait.
       room = read.size();

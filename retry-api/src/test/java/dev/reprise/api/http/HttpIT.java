@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -70,7 +71,10 @@ class HttpIT extends ApiTest {
         .contains("queue", "state", "limit", "cursor")
         .doesNotContain("caller");
     assertThat(api.at("/components/schemas/JobDetail/properties").propertyNames())
-        .containsExactlyInAnyOrderElementsOf(submit("{}").propertyNames());
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(submit("{}").propertyNames().stream(), Stream.of("decoded", "decodedKey"))
+                .toList());
+    assertThat(api.at("/components/schemas/Decoded/properties/value").has("type")).isFalse();
     assertThat(api.at("/components/schemas/QueuePatch/properties").propertyNames())
         .contains("paused", "breaker");
   }

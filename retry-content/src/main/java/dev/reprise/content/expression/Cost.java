@@ -19,6 +19,7 @@ import java.util.Set;
 final class Cost implements CelEvaluationListener {
   private static final int ALLOWANCE = 100_000;
   private static final int ALLOWANCE_PER_BYTE = 10;
+  private static final int MAX_ALLOWANCE = 20_000_000;
   private static final Set<String> WALKING = Set.of("_==_", "_!=_", "@in", "_+_", "join");
 
   /** The variable in which macros such as {@code map} gather their result. */
@@ -29,7 +30,7 @@ final class Cost implements CelEvaluationListener {
 
   Cost(Set<Long> walked, int payloadBytes) {
     this.walked = walked;
-    left = ALLOWANCE + (long) ALLOWANCE_PER_BYTE * payloadBytes;
+    left = Math.min(MAX_ALLOWANCE, ALLOWANCE + (long) ALLOWANCE_PER_BYTE * payloadBytes);
   }
 
   /** The ids of the nodes whose lists and maps are compared, copied or returned whole. */

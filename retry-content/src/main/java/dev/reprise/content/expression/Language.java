@@ -4,6 +4,7 @@ import static dev.cel.common.CelFunctionDecl.newFunctionDeclaration;
 import static dev.cel.common.CelOverloadDecl.newMemberOverload;
 import static dev.cel.common.types.SimpleType.DYN;
 import static dev.cel.common.types.SimpleType.STRING;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.re2j.PatternSyntaxException;
 import dev.cel.bundle.Cel;
@@ -101,6 +102,9 @@ final class Language {
     if (source.isBlank() || source.length() > MAX_LENGTH) {
       throw new InvalidFieldException(
           field, "must be an expression of 1 to " + MAX_LENGTH + " characters");
+    }
+    if (!UTF_8.newEncoder().canEncode(source)) {
+      throw new InvalidFieldException(field, "holds half of a surrogate pair, which is not text");
     }
     try {
       return CEL.compile(source).getAst();

@@ -20,20 +20,16 @@ import org.apache.avro.io.DecoderFactory;
  * before it allocates, since a dead job's bytes are often not what their prefix claims.
  */
 final class AvroReader {
-  /** Nulls and empty records take no bytes, so the input's length alone bounds nothing. */
-  private static final int SPARE_VALUES = 10_000;
 
-  private static final int VALUES_PER_BYTE = 4;
   private static final int MAX_DECIMAL_DIGITS = 1000;
 
   private final BinaryDecoder in;
   private final int length;
-  private long valuesLeft;
+  private final TreeLimit limit = new TreeLimit();
 
   AvroReader(byte[] bytes) {
     in = DecoderFactory.get().binaryDecoder(bytes, null);
     length = bytes.length;
-    valuesLeft = SPARE_VALUES + (long) VALUES_PER_BYTE * length;
   }
 
   static ContentException damaged() {
@@ -63,14 +59,15 @@ final class AvroReader {
       count = -count;
       in.readLong(); // The block's size in bytes.
     }
-    if (count < 0 || count > valuesLeft) {
+    if (count < 0 || count > TreeLimit.MAX_PARTS) {
       throw damaged();
     }
     return (int) count;
   }
 
   private Object read(Schema schema, int depth) throws IOException {
-    if (depth > Trees.MAX_DEPTH || --valuesLeft < 0) {
+    limit.countPart();
+    if (depth > Trees.MAX_DEPTH) {
       throw damaged();
     }
     return switch (schema.getType()) {

@@ -16,6 +16,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
 /** JSON in UTF-8. An edit replaces a range of bytes, so spacing and escapes elsewhere stay. */
@@ -48,12 +49,14 @@ public final class JsonFormat implements Format {
   public Object read(byte[] bytes, @Nullable Set<String> fields) {
     try (JsonParser in = parser(bytes, start(bytes))) {
       if (in.nextToken() != null) {
-        Object tree = read(in, fields);
+        Object tree = read(in, fields, new TreeLimit());
         if (in.nextToken() == null) {
           return tree;
         }
       }
       throw notJson();
+    } catch (StreamConstraintsException e) {
+      throw new ContentException("it is nested too deeply, or has too long a name or number");
     } catch (JacksonException e) {
       throw notJson();
     }
@@ -73,14 +76,15 @@ public final class JsonFormat implements Format {
     return FACTORY.createParser(ObjectReadContext.empty(), bytes, from, bytes.length - from);
   }
 
-  private static Object read(JsonParser in, @Nullable Set<String> fields) {
+  private static Object read(JsonParser in, @Nullable Set<String> fields, TreeLimit limit) {
+    limit.countPart();
     return switch (in.currentToken()) {
       case START_OBJECT -> {
         Map<String, Object> object = new LinkedHashMap<>();
         for (String name = in.nextName(); name != null; name = in.nextName()) {
           in.nextToken();
           if (fields == null || fields.contains(name)) {
-            object.put(name, read(in, null));
+            object.put(name, read(in, null, limit));
           } else {
             in.skipChildren();
           }
@@ -90,7 +94,7 @@ public final class JsonFormat implements Format {
       case START_ARRAY -> {
         List<Object> list = new ArrayList<>();
         while (in.nextToken() != JsonToken.END_ARRAY) {
-          list.add(read(in, null));
+          list.add(read(in, null, limit));
         }
         yield list;
       }
@@ -135,7 +139,7 @@ public final class JsonFormat implements Format {
     Pointer rest = pointer.rest();
     if (value != null && (rest.isEmpty() || bytes[member.valueStart()] == 'n')) {
       return Splice.of(
-          bytes, member.valueStart(), member.end(), encode(Trees.json(rest.wrap(value))));
+          bytes, member.valueStart(), member.end(), Trees.json(rest.wrap(value)).getBytes(UTF_8));
     }
     return rest.isEmpty()
         ? remove(bytes, members, place)
@@ -179,7 +183,7 @@ public final class JsonFormat implements Format {
       member = Trees.json(pointer.first()) + ":" + member;
     }
     int end = members.isEmpty() ? start + 1 : members.getLast().end();
-    return Splice.of(bytes, end, end, encode(members.isEmpty() ? member : "," + member));
+    return Splice.of(bytes, end, end, (members.isEmpty() ? member : "," + member).getBytes(UTF_8));
   }
 
   /** Takes one comma with it. */
@@ -190,12 +194,5 @@ public final class JsonFormat implements Format {
     }
     int end = members.size() > 1 ? members.get(1).start() : member.end();
     return Splice.of(bytes, member.start(), end, new byte[0]);
-  }
-
-  private static byte[] encode(String json) {
-    if (!UTF_8.newEncoder().canEncode(json)) {
-      throw new ContentException("the new value holds half of a surrogate pair, which is not text");
-    }
-    return json.getBytes(UTF_8);
   }
 }

@@ -20,22 +20,23 @@ import java.util.Map;
  * 64-bit integers, which expressions could then not compare.
  */
 final class ProtoValues {
-  private ProtoValues() {}
+  private final TreeLimit limit = new TreeLimit();
 
   /** By the fields' numbers. One that cannot tell unset from its default has that default. */
-  static Map<String, Object> toTree(Message message) {
+  Map<String, Object> toTree(Message message) {
     List<FieldDescriptor> fields = new ArrayList<>(message.getDescriptorForType().getFields());
     fields.sort(null);
     Map<String, Object> tree = new LinkedHashMap<>();
     for (FieldDescriptor field : fields) {
       if (!field.hasPresence() || message.hasField(field)) {
+        limit.countPart();
         tree.put(field.getName(), fieldToTree(field, message.getField(field)));
       }
     }
     return tree;
   }
 
-  static Object fieldToTree(FieldDescriptor field, Object value) {
+  Object fieldToTree(FieldDescriptor field, Object value) {
     if (field.isMapField()) {
       FieldDescriptor values = field.getMessageType().findFieldByNumber(2);
       Map<String, Object> map = new LinkedHashMap<>();
@@ -52,11 +53,11 @@ final class ProtoValues {
 
   static String keyOf(Message entry) {
     FieldDescriptor keys = entry.getDescriptorForType().findFieldByNumber(1);
-    Object key = oneToTree(keys, entry.getField(keys));
+    Object key = new ProtoValues().oneToTree(keys, entry.getField(keys));
     return key instanceof String text ? text : Trees.json(key);
   }
 
-  private static Object oneToTree(FieldDescriptor field, Object value) {
+  private Object oneToTree(FieldDescriptor field, Object value) {
     return switch (field.getType()) {
       case MESSAGE, GROUP -> toTree((Message) value);
       case ENUM -> {

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One type of Protobuf message. An edit copies the bytes of all other fields, known or not. */
 public record ProtobufFormat(Descriptor root) implements Format {
+  /** The library parses a whole message before a {@link TreeLimit} can count its parts. */
+  private static final int MAX_BYTES = 1 << 20;
+
   /** One occurrence of a field, with its tag. */
   private record Entry(int number, ByteString bytes) {
     static Entry holding(FieldDescriptor field, ByteString message) {
@@ -50,8 +53,11 @@ public record ProtobufFormat(Descriptor root) implements Format {
 
   @Override
   public Object read(byte[] bytes, @Nullable Set<String> fields) {
+    if (bytes.length > MAX_BYTES) {
+      throw new ContentException("it is Protobuf of over 1 MB");
+    }
     try {
-      return ProtoValues.toTree(parse(root, ByteString.copyFrom(bytes)));
+      return new ProtoValues().toTree(parse(root, ByteString.copyFrom(bytes)));
     } catch (IOException e) {
       throw damaged();
     }
@@ -131,7 +137,7 @@ public record ProtobufFormat(Descriptor root) implements Format {
       FieldDescriptor field, List<Entry> own, Pointer pointer, @Nullable Object value)
       throws IOException {
     Object stored = parse(field.getContainingType(), join(own)).getField(field);
-    List<Object> list = new ArrayList<>((List<?>) ProtoValues.fieldToTree(field, stored));
+    List<Object> list = new ArrayList<>((List<?>) new ProtoValues().fieldToTree(field, stored));
     int index = pointer.index();
     if (!pointer.rest().isEmpty()) {
       return absent(list, pointer.rest(), value);

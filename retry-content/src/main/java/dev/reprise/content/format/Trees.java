@@ -1,6 +1,8 @@
 package dev.reprise.content.format;
 
-import java.io.StringWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Base64;
@@ -32,13 +34,14 @@ public final class Trees {
   private Trees() {}
 
   public static String json(Object tree) {
-    var text = new StringWriter();
+    // Unlike a Writer, this has half of a surrogate pair escaped, so the result is always text.
+    var text = new ByteArrayOutputStream();
     try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), text)) {
       write(tree, out);
     } catch (JacksonException e) {
       throw new ContentException("it is nested too deeply");
     }
-    return text.toString();
+    return text.toString(UTF_8);
   }
 
   private static void write(Object tree, JsonGenerator out) {

@@ -1,5 +1,6 @@
 package dev.reprise.standalone.demo;
 
+import dev.reprise.embedded.StandInRegistry;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ApplicationContext;
 
@@ -8,8 +9,11 @@ public final class Demo {
   private Demo() {}
 
   public static void addTo(SpringApplicationBuilder application) {
+    var registry = new StandInRegistry();
     application
-        .sources(SampleHandlers.class, SampleTraffic.class)
+        .sources(SampleHandlers.class, SampleOrders.class, SampleTraffic.class)
+        .initializers(context -> context.getBeanFactory().registerSingleton("registry", registry))
+        .properties("reprise.schema-registry.url=" + registry.url())
         .properties("reprise.worker.handlers.webhook.http.url=" + new FlakyServer().url());
   }
 

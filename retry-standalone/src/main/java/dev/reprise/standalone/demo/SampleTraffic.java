@@ -28,17 +28,20 @@ final class SampleTraffic {
 
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Reprise reprise;
+  private final SampleOrders orders;
 
   // From the clock, so that a restart on the same folder repeats no id.
   private long order = System.currentTimeMillis() / 10 % 1_000_000_000;
 
-  SampleTraffic(Reprise reprise) {
+  SampleTraffic(Reprise reprise, SampleOrders orders) {
+    this.orders = orders;
     this.reprise = reprise;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timer is shut down.
   void start() {
     timer.execute(() -> IntStream.range(0, FIRST_BURST).forEach(i -> failAnOrder()));
+    timer.execute(() -> orders.submit(reprise));
     timer.scheduleWithFixedDelay(this::failAnOrder, 1, 1, TimeUnit.SECONDS);
   }
 

@@ -153,6 +153,11 @@ final class Scenario {
         .containsOnlyOnce("line-1", "line-2", "line-3", "waiting", "unread-job", "dead")
         .doesNotContain("done", "cancelled");
 
+    submit("held", "mended", "'value': '[1]', 'policy': {'maxAttempts': 1}");
+    api.post("/v1/dlq/replays", json("{'setFields': {'/0': 'value[0] + 1'}}"));
+    api.awaitState("held", "mended", "succeeded");
+    assertThat(endpoint.calls()).contains(new Endpoint.Call("mended", "[2]"));
+
     assertThat(
             api.post("/v1/jobs/erase", json("{'filter': {'header': 'twice:1'}}"))
                 .path("matched")

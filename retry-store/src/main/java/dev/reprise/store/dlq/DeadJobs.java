@@ -10,6 +10,7 @@ import dev.reprise.store.search.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -110,18 +111,29 @@ public final class DeadJobs {
    * outside any transaction, and may be slow. A scan's pages keep their own size.
    */
   public void forEachPage(JobFilter filter, int size, Consumer<List<Long>> action) {
+    forEachPageWhile(
+        filter,
+        size,
+        page -> {
+          action.accept(page);
+          return true;
+        });
+  }
+
+  /** As {@link #forEachPage}, until the action gives false. */
+  public void forEachPageWhile(JobFilter filter, int size, Predicate<List<Long>> action) {
     if (filter.scan() != null) {
       int pages =
           database.read(_ -> filter.bind(sql.named("pages-of-scan")).query(Integer.class).single());
-      for (int number = 0; number < pages; number++) {
-        action.accept(page(filter, number, -1, Integer.MAX_VALUE));
+      int number = 0;
+      while (number < pages && action.test(page(filter, number, -1, Integer.MAX_VALUE))) {
+        number++;
       }
       return;
     }
-    for (List<Long> page = page(filter, -1, size);
-        !page.isEmpty();
-        page = page(filter, page.getLast(), size)) {
-      action.accept(page);
+    List<Long> page = page(filter, -1, size);
+    while (!page.isEmpty() && action.test(page)) {
+      page = page(filter, page.getLast(), size);
     }
   }
 

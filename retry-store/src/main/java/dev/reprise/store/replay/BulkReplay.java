@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param filter as its author gave it, in JSON
  * @param queues those that hold its jobs
  * @param state {@code running}, {@code paused}, {@code cancelled} or {@code completed}
+ * @param waitingFor what kept its last step from replaying any job
  * @param lastRefusal why the last refused job stayed dead
  * @param error with {@code cause}, what the jobs died of, if the filter names a group
  */
@@ -22,6 +23,7 @@ public record BulkReplay(
     Throttle throttle,
     String state,
     boolean pausedItself,
+    @Nullable String waitingFor,
     @Nullable Instant endedAt,
     Counts counts,
     @Nullable String lastRefusal,

@@ -43,6 +43,7 @@ public final class BulkReplays {
   /** Selects the jobs that are dead now, and gives the replay's id. */
   public long start(Order order) {
     sql.named("expire").update();
+    FieldEdit fields = order.edit().fields();
     List<String> allowed = order.allowedQueues();
     long id =
         sql.named("create")
@@ -53,6 +54,7 @@ public final class BulkReplays {
             .param("setHeaders", HeaderBytes.encode(order.edit().setHeaders()))
             .param("policyName", order.edit().policyName())
             .param("policy", order.edit().policy().encode())
+            .param("fields", fields == null ? null : fields.encode())
             .param("rate", order.throttle().ratePerSecond())
             .param("autoPause", order.throttle().autoPause())
             .query(Long.class)
@@ -144,6 +146,7 @@ public final class BulkReplays {
             row.getObject("rate_per_second", Double.class), row.getBoolean("auto_pause")),
         row.getString("state"),
         row.getBoolean("paused_itself"),
+        row.getString("waiting_for"),
         Rows.instantOrNull(row, "ended_at"),
         new BulkReplay.Counts(
             row.getLong("matched"),

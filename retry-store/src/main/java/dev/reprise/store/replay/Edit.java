@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to change in a job as it is replayed. What is null or empty stays as it is.
  *
+ * @param fields changes the value in part
  * @param headers replaces all headers
  * @param removeHeaders the names of headers to take off
  * @param setHeaders headers that replace those of the same names, or are added
@@ -21,12 +22,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Edit(
     @Nullable Value value,
+    @Nullable FieldEdit fields,
     @Nullable List<Header> headers,
     List<String> removeHeaders,
     List<Header> setHeaders,
     @Nullable String policyName,
     PolicyText policy) {
-  public static final Edit NONE = new Edit(null, null, List.of(), List.of(), null, PolicyText.NONE);
+  public static final Edit NONE =
+      new Edit(null, null, null, List.of(), List.of(), null, PolicyText.NONE);
 
   /** A new value, which may be Kafka's null. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -37,12 +40,13 @@ public record Edit(
     return equals(NONE) ? JobActionLog.Kind.REPLAYED : JobActionLog.Kind.EDITED_AND_REPLAYED;
   }
 
-  Payload applyTo(Payload payload) {
+  /** The payload with this value, and its headers edited. */
+  Payload applyTo(Payload payload, byte @Nullable [] newValue) {
     List<Header> edited = new ArrayList<>(Objects.requireNonNullElse(headers, payload.headers()));
     removeHeaders.forEach(name -> edited.removeIf(header -> isNamed(header, name)));
     setHeaders.forEach(set -> edited.removeIf(header -> isNamed(header, set.name())));
     edited.addAll(setHeaders);
-    return new Payload(payload.key(), value == null ? payload.value() : value.bytes(), edited);
+    return new Payload(payload.key(), newValue, edited);
   }
 
   /** Case and spaces make no difference in our own headers' names, as at intake. */

@@ -1,5 +1,6 @@
 package dev.reprise.store.replay;
 
+import dev.reprise.content.registry.RegistryUnavailableException;
 import dev.reprise.policy.Failure;
 import dev.reprise.policy.PolicyText;
 import dev.reprise.store.Database;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
@@ -84,16 +86,27 @@ public final class ReplaySteps {
    * @param slots how many attempts a queue's workers can run at once
    */
   public Step step(long id, ToIntFunction<String> slots) {
+    try {
+      return step(id, slots, null);
+    } catch (RegistryUnavailableException e) {
+      // That step was rolled back, so its jobs are neither replayed nor refused.
+      return step(id, slots, e.getMessage());
+    }
+  }
+
+  /** With something to wait for, a step only looks at the jobs that are already replayed. */
+  private Step step(long id, ToIntFunction<String> slots, @Nullable String waitingFor) {
     return database.write(now ->
         sql.named("lock")
             .param("id", id)
             .query((row, _) -> locked(row))
             .optional()
-            .map(replay -> step(replay, slots, now))
+            .map(replay -> step(replay, slots, waitingFor, now))
             .orElse(Step.NOTHING));
   }
 
-  private Step step(Locked replay, ToIntFunction<String> slots, Instant now) {
+  private Step step(
+      Locked replay, ToIntFunction<String> slots, @Nullable String waitingFor, Instant now) {
     List<LaneFeed> lanes =
         sql.named("lanes")
             .param("id", replay.id())
@@ -103,7 +116,7 @@ public final class ReplaySteps {
     observe(replay, lanes, slots, tally);
     RecentAttempts recent = replay.recent().plus(tally.tried, tally.failed);
     boolean pause = replay.running() && replay.autoPause() && recent.mostlyFailed();
-    if (replay.running() && !pause) {
+    if (replay.running() && !pause && waitingFor == null) {
       feed(replay, lanes, tally, now);
     }
     lanes.forEach(LaneFeed::save);
@@ -113,6 +126,7 @@ public final class ReplaySteps {
         .param("skipped", tally.skipped)
         .param("refused", tally.refused)
         .param("lastRefusal", Text.boundedOrNull(tally.lastRefusal, Failure.MAX_MESSAGE))
+        .param("waitingFor", waitingFor)
         .param("failed", tally.failed)
         .param("succeeded", tally.succeeded)
         .param("died", tally.died)
@@ -178,6 +192,7 @@ public final class ReplaySteps {
             ? Integer.MAX_VALUE
             : Math.min(row.getDouble("credit") + rate * seconds, 1 + rate * CATCH_UP_SECONDS);
     java.sql.Array allowed = row.getArray("allowed_queues");
+    String fields = row.getString("field_edit");
     return new Locked(
         row.getLong("id"),
         row.getString("created_by"),
@@ -188,6 +203,7 @@ public final class ReplaySteps {
         new RecentAttempts(row.getDouble("recent_attempts"), row.getDouble("recent_failures")),
         new Edit(
             null,
+            fields == null ? null : FieldEdit.decode(fields),
             null,
             Jobs.list(row.getArray("remove_headers")),
             HeaderBytes.decode(row.getBytes("set_headers")),

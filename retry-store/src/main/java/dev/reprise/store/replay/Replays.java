@@ -2,6 +2,8 @@ package dev.reprise.store.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reprise.content.Contents;
+import dev.reprise.content.FieldEditor;
 import dev.reprise.internal.deadletter.DeadLetter;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.store.Database;
@@ -48,13 +50,16 @@ public final class Replays {
   private final Admission admission;
   private final Rewrites rewrites;
   private final Transitions transitions;
+  private final Contents contents;
 
   Replays(
       Database database,
       Jobs jobs,
       Admission admission,
       Rewrites rewrites,
-      Transitions transitions) {
+      Transitions transitions,
+      Contents contents) {
+    this.contents = contents;
     this.jobs = jobs;
     this.admission = admission;
     this.rewrites = rewrites;
@@ -81,8 +86,9 @@ public final class Replays {
     return !result.replayed().isEmpty();
   }
 
-  /** Throws {@link InvalidFieldException} if the edit's policy could suit no job. */
+  /** Throws {@link InvalidFieldException} if the edit could suit no job. */
   public void check(Edit edit) {
+    editor(edit);
     String name = edit.policyName();
     if (name == null) {
       edit.policy().checkAsOverride();
@@ -97,7 +103,7 @@ public final class Replays {
     Map<Long, Job> loaded = jobs.load(serials, MAX_TRIED_BYTES);
     int tried = 0;
     List<String> refusals = new ArrayList<>();
-    for (Stopped stopped : stopped("read-dead", serials)) {
+    for (Stopped stopped : readDead(serials)) {
       Job job = requireNonNull(loaded.get(stopped.serial()));
       if (job.payload() != null || !reviser.rewrites(stopped)) {
         tried++;
@@ -112,7 +118,16 @@ public final class Replays {
   }
 
   Reviser reviser(Edit edit, Predicate<String> mayUse, Instant now) {
-    return new Reviser(edit, admission.begin(), mayUse, now);
+    return new Reviser(edit, editor(edit), admission.begin(), mayUse, now);
+  }
+
+  private @Nullable FieldEditor editor(Edit edit) {
+    FieldEdit fields = edit.fields();
+    return fields == null ? null : contents.editor(fields.set(), fields.remove());
+  }
+
+  List<Stopped> readDead(List<Long> serials) {
+    return stopped("read-dead", serials);
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.reprise.store.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reprise.content.FieldEditor;
 import dev.reprise.policy.InvalidFieldException;
 import dev.reprise.policy.PolicyText;
 import dev.reprise.policy.internal.Moment;
@@ -23,9 +24,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Works out what the jobs of one batch become. It writes none of them.
  *
+ * @param editor for the edit's fields, if it has any
  * @param mayUse whether whoever asked for the replay may put a job in a queue
  */
-record Reviser(Edit edit, Admission.Round admission, Predicate<String> mayUse, Instant now) {
+record Reviser(
+    Edit edit,
+    @Nullable FieldEditor editor,
+    Admission.Round admission,
+    Predicate<String> mayUse,
+    Instant now) {
   /**
    * A job as it starts again.
    *
@@ -53,15 +60,18 @@ record Reviser(Edit edit, Admission.Round admission, Predicate<String> mayUse, I
     return new Revision(start(edited, stopped, stopped.attempts(), now), false, null);
   }
 
-  /** Throws as {@link #revise} would, but opens no queue or type for a mended job. */
-  void check(Stopped stopped, Job job) {
+  /**
+   * Throws as {@link #revise} would, but opens no queue or type for a mended job. Gives the edited
+   * payload, if the job came with one.
+   */
+  @Nullable Payload check(Stopped stopped, Job job) {
     if (!stopped.unread()) {
-      revise(stopped, job);
-      return;
+      return revise(stopped, job).job().payload();
     }
     requireValue(stopped);
+    Payload record = edited(requireNonNull(job.payload()));
     try {
-      JobRequest read = JobRequest.read(edit.applyTo(requireNonNull(job.payload())));
+      JobRequest read = JobRequest.read(record);
       if (!mayUse.test(read.queue())) {
         throw new QueueDeniedException(read.queue());
       }
@@ -72,6 +82,7 @@ record Reviser(Edit edit, Admission.Round admission, Predicate<String> mayUse, I
       } else {
         StoredPolicy.of(fields.over(admission.policy(name)));
       }
+      return record;
     } catch (InvalidFieldException e) {
       throw inHeaders(e);
     }
@@ -84,9 +95,16 @@ record Reviser(Edit edit, Admission.Round admission, Predicate<String> mayUse, I
     }
   }
 
+  private Payload edited(Payload payload) {
+    if (editor != null) {
+      return edit.applyTo(payload, editor.apply(payload));
+    }
+    return edit.applyTo(payload, edit.value() == null ? payload.value() : edit.value().bytes());
+  }
+
   private Job edited(Job job) {
     Payload before = requireNonNull(job.payload());
-    Payload payload = edit.applyTo(before);
+    Payload payload = edited(before);
     for (Header header : payload.headers()) {
       if (JobRequest.isReserved(header.name()) && !before.headers().contains(header)) {
         throw InvalidFieldException.of(
@@ -115,7 +133,7 @@ record Reviser(Edit edit, Admission.Round admission, Predicate<String> mayUse, I
 
   private Revision reread(Stopped stopped, Job job) {
     Payload record = requireNonNull(job.payload());
-    NewJob admitted = admit(edit.applyTo(record), job.id());
+    NewJob admitted = admit(edited(record), job.id());
     JobRequest request = admitted.request();
     // Where the id in the headers was taken, the job was given another, which it keeps.
     String id = admitted.id().equals(JobRequest.salvage(record).id()) ? job.id() : admitted.id();

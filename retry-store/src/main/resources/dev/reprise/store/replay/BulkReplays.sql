@@ -3,8 +3,9 @@ delete from replay where ended_at < now() - interval '30 days'
 
 -- name: create
 insert into replay (created_by, filter, allowed_queues, remove_headers, set_headers, policy_name,
-                    policy, rate_per_second, auto_pause)
-values (:author, :filter, :allowed, :removeHeaders, :setHeaders, :policyName, :policy, :rate, :autoPause)
+                    policy, field_edit, rate_per_second, auto_pause)
+values (:author, :filter, :allowed, :removeHeaders, :setHeaders, :policyName, :policy,
+        :fields, :rate, :autoPause)
 returning id
 
 -- name: select
@@ -58,7 +59,7 @@ update replay set rate_per_second = :rate, auto_pause = :autoPause, credit = lea
 where id = :id and ended_at is null
 
 -- name: cancel
-update replay set state = 'cancelled', paused_itself = false, ended_at = now()
+update replay set state = 'cancelled', paused_itself = false, ended_at = now(), field_edit = null
 where id = :id and ended_at is null
 
 -- name: drop-selection

@@ -6,7 +6,8 @@ where state = 'running' or unfinished > 0 and stepped_at < now() - interval '500
 -- The interval keeps many schedulers from stepping more often than one.
 select *, date_part('epoch', now() - stepped_at) as seconds
 from replay
-where id = :id and stepped_at < now() - interval '50 ms'
+where id = :id
+  and stepped_at < now() - case when waiting_for is null then interval '50 ms' else '1 s' end
 for no key update skip locked
 
 -- name: lanes
@@ -29,6 +30,7 @@ set replayed = replayed + :replayed, skipped = skipped + :skipped, refused = ref
     last_refusal = coalesce(:lastRefusal, last_refusal), failed_again = failed_again + :failed,
     succeeded = succeeded + :succeeded, died_again = died_again + :died,
     unfinished = unfinished + :replayed - :ended, credit = :credit,
+    edited = edited + :replayed, waiting_for = :waitingFor,
     recent_attempts = :recentAttempts, recent_failures = :recentFailures, stepped_at = now()
 where id = :id
 
@@ -37,4 +39,4 @@ update replay set state = 'paused', paused_itself = true where id = :id
 
 -- name: complete
 with pages as (delete from replay_page where replay = :id)
-update replay set state = 'completed', ended_at = now() where id = :id
+update replay set state = 'completed', ended_at = now(), field_edit = null where id = :id
