@@ -23,6 +23,7 @@ public final class Workloads {
           new Soak(),
           new Dlq(),
           new Console(),
+          new Find(),
           new Idle(),
           new Http(),
           new Shapes(),
