@@ -1,6 +1,7 @@
 package dev.reprise.store.search;
 
 import java.time.Instant;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -21,7 +22,7 @@ public record Snapshot(Instant takenAt, String nextXid, String running) {
   public static JdbcClient.StatementSpec bind(
       JdbcClient.StatementSpec statement, @Nullable Snapshot snapshot) {
     return statement
-        .param("takenAt", snapshot == null ? null : snapshot.takenAt.toString())
+        .param("takenAt", snapshot == null ? null : snapshot.takenAt.atOffset(ZoneOffset.UTC))
         .param("nextXid", snapshot == null ? null : snapshot.nextXid)
         .param("running", snapshot == null ? null : snapshot.running);
   }
