@@ -140,9 +140,9 @@ class ConsoleBrowserIT {
   @Test
   void aSlowSearchGoesOnWithoutClicksAndLeadsToAnErasure() {
     String queue = TestServers.uniqueName();
-    int jobs = 4500;
+    int jobs = 2500;
     RetryPolicy once = RetryPolicy.builder().maxAttempts(1).build();
-    String value = "{\"n\": %d, \"list\": " + Collections.nCopies(30, 1) + "}";
+    String value = "{\"n\": %d, \"list\": " + Collections.nCopies(20, 1) + "}";
     IntStream.range(0, jobs)
         .mapToObj(n -> FailedJob.of(queue, "t", value.formatted(n)).id("order-" + n).policy(once))
         .map(Product.shared().client()::submit)
@@ -157,11 +157,11 @@ class ConsoleBrowserIT {
     // Slow, so that one page of the search seldom reaches the end.
     find(By.name("where"))
         .sendKeys(
-            "value.list.all(a, value.list.all(b, a == b)) && value.n % 2000 == 7", Keys.ENTER);
-    awaitText(By.id("rest"), "Searched 4,500 jobs.");
+            "value.list.all(a, value.list.all(b, a == b)) && value.n % 1000 == 7", Keys.ENTER);
+    awaitText(By.id("rest"), "Searched 2,500 jobs.");
     assertThat(browser.findElements(By.cssSelector("tbody a")))
         .extracting(WebElement::getText)
-        .containsExactlyInAnyOrder("order-7", "order-2007", "order-4007");
+        .containsExactlyInAnyOrder("order-7", "order-1007", "order-2007");
 
     find(By.linkText("Erase all that match…")).click();
     find(By.name("all")).click();

@@ -108,6 +108,7 @@ function searchOn(link) {
       const next = page.getElementById("go-on");
       if (!next) {
         if (shown) page.querySelector(".empty")?.remove();
+        if (!new URLSearchParams(location.search).has("cursor")) page.querySelector(".pager a:not([rel])")?.remove();
         return rest.replaceWith(page.getElementById("rest"));
       }
       link.href = next.getAttribute("href");
