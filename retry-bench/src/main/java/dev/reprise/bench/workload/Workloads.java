@@ -22,6 +22,7 @@ public final class Workloads {
           new Backlog(),
           new Soak(),
           new Dlq(),
+          new Mend(),
           new Console(),
           new Find(),
           new Idle(),
