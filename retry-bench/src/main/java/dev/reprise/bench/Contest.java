@@ -166,6 +166,7 @@ final class Contest {
 
   private Figures runRound(Servers servers, Entrant entrant, boolean warmUp) throws IOException {
     entrant.jvm().prepare(warmUp);
+    Servers.flush();
     Map<String, CpuTime> used = new LinkedHashMap<>();
     entrant.jvm().jvms().forEach((name, jvm) -> used.put(name, CpuTime.of(jvm)));
     used.put("broker", CpuTime.of(servers.brokerProcess()));
@@ -177,7 +178,7 @@ final class Contest {
     used.forEach((name, time) -> figures.and("CPU s, " + name, time.seconds()));
     // Left to autovacuum, this work would fall into the next contender's round.
     entrant.setup().database().execute("vacuum");
-    Servers.flush();
+
     return figures;
   }
 

@@ -33,9 +33,7 @@ final class Servers implements AutoCloseable {
     broker.awaitOutput(EmbeddedKafka.READY);
   }
 
-  /**
-   * Writes out what a round has left in the page cache, or the next round's commits wait for it.
-   */
+  /** Writes out the page cache, or a round's commits wait for what was written before it. */
   static void flush() throws IOException {
     new ProcessBuilder("sync").inheritIO().start().onExit().join();
   }

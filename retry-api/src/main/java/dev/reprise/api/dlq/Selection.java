@@ -3,7 +3,6 @@ package dev.reprise.api.dlq;
 import dev.reprise.api.access.Caller;
 import dev.reprise.api.job.Filter;
 import dev.reprise.policy.InvalidFieldException;
-import dev.reprise.store.action.Gzip;
 import dev.reprise.store.search.JobFilter;
 import dev.reprise.store.search.Snapshot;
 import java.io.UncheckedIOException;

@@ -10,7 +10,6 @@ import dev.reprise.store.accept.Acceptor;
 import dev.reprise.store.accept.Admission;
 import dev.reprise.store.accept.Duplicates;
 import dev.reprise.store.accept.NewJob;
-import dev.reprise.store.action.Gzip;
 import dev.reprise.store.dispatch.PulseQuery;
 import dev.reprise.wire.Header;
 import dev.reprise.wire.Payload;

@@ -12,7 +12,6 @@ import dev.reprise.bench.engine.Handler;
 import dev.reprise.bench.engine.Shape;
 import dev.reprise.bench.engine.SourceTopics;
 import dev.reprise.bench.engine.Values;
-import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -69,7 +68,7 @@ final class Mixed implements Workload {
     }
 
     @Override
-    public void prepare(boolean warmUp) throws IOException, InterruptedException {
+    public void prepare(boolean warmUp) {
       started = new CompletableFuture<>();
       RunCounter round = tally.next(records, record -> fails(record) ? SHAPE.attempts() : 1);
       tally = round;
@@ -80,8 +79,6 @@ final class Mixed implements Workload {
           var _ = producer.send(source.record(Values.of(record, Values.USUAL_SIZE)));
         }
       }
-      // Otherwise the system writes these records out within the round, and commits wait for it.
-      new ProcessBuilder("sync").start().waitFor();
     }
 
     @Override

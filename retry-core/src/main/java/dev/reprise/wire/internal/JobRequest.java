@@ -86,14 +86,14 @@ public record JobRequest(
   }
 
   /**
-   * The job that this one's success starts, with no id yet. It has the same key, headers, tags,
-   * policy, order and origin, and the result as its value.
+   * The job that this one's success starts. It has the same key, headers, tags, policy, order and
+   * origin, and the result as its value.
    */
-  public JobRequest followOn(byte @Nullable [] result) {
+  public JobRequest followOn(@Nullable String nextId, byte @Nullable [] result) {
     return new JobRequest(
         queue,
         then.getFirst(),
-        null,
+        nextId,
         policyName,
         policy,
         null,
@@ -104,23 +104,6 @@ public record JobRequest(
         ordered,
         origin,
         new Payload(payload.key(), result, payload.headers()));
-  }
-
-  public JobRequest withId(String other) {
-    return new JobRequest(
-        queue,
-        type,
-        other,
-        policyName,
-        policy,
-        failure,
-        attemptsMade,
-        notBefore,
-        tags,
-        then,
-        ordered,
-        origin,
-        payload);
   }
 
   public JobRequest withOrigin(@Nullable Origin other) {

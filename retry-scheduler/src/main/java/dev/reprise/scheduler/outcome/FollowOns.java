@@ -81,8 +81,7 @@ final class FollowOns {
                 parent.ordered(),
                 parent.origin(),
                 requireNonNull(parent.payload()))
-            .followOn(result)
-            .withId(id);
+            .followOn(id, result);
     String type = request.type();
     try {
       return new NewJob(

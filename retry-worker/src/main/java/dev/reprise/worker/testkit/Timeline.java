@@ -122,7 +122,7 @@ final class Timeline {
     }
     job.state = KitJob.State.SUCCEEDED;
     if (!job.request.then().isEmpty()) {
-      job.followOn = accept(job.request.followOn(result.bytes()), job.policy);
+      job.followOn = accept(job.request.followOn(null, result.bytes()), job.policy);
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.reprise.store.action;
+package dev.reprise.api.dlq;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -8,10 +8,10 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** Compresses bytes in memory. The format's checksum reveals a copy that was cut or changed. */
-public final class Gzip {
+final class Gzip {
   private Gzip() {}
 
-  public static byte[] compress(byte[] bytes) {
+  static byte[] compress(byte[] bytes) {
     var compressed = new ByteArrayOutputStream();
     try (var out = new GZIPOutputStream(compressed)) {
       out.write(bytes);
@@ -22,7 +22,7 @@ public final class Gzip {
   }
 
   /** Gives at most {@code limit} bytes. Throws {@link UncheckedIOException} if they are damaged. */
-  public static byte[] expand(byte[] compressed, int limit) {
+  static byte[] expand(byte[] compressed, int limit) {
     try (var in = new GZIPInputStream(new ByteArrayInputStream(compressed))) {
       return in.readNBytes(limit);
     } catch (IOException e) {
